@@ -1,0 +1,14 @@
+/** A failure whose message names the cause for a person, and is shown without a stack trace. */
+export class PlainError extends Error {
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = new.target.name;
+  }
+}
+
+/** Wrong usage or settings: the command exits with status 2. */
+export class UsageError extends PlainError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

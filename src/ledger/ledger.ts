@@ -1,0 +1,22 @@
+import type { Database } from 'better-sqlite3';
+import type { Clock } from '../domain/clock.js';
+import type { EventType, NewEvent, RecordedEvent } from '../domain/events.js';
+
+/** The record of everything, and the database that holds the state derived from it. */
+export interface Ledger {
+  readonly home: string;
+  readonly clock: Clock;
+  /** For the tables that other folders own. Write to them only inside `transact`. */
+  readonly db: Database;
+  /** One BEGIN IMMEDIATE transaction, which commits whole or not at all. It nests, and never awaits. */
+  transact<T>(work: () => T): T;
+  /** Adds to the chain, and returns the event as it will read back. */
+  append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T>;
+  /** Every event that names the case, oldest first. */
+  eventsOf(caseId: string): RecordedEvent[];
+  /** Events of these types after a sequence number, oldest first. */
+  eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[];
+  latest<T extends EventType>(type: T): RecordedEvent<T> | null;
+  head(): { seq: number; hash: string };
+  close(): void;
+}

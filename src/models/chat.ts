@@ -1,0 +1,60 @@
+import { PlainError } from '../domain/errors.js';
+import type { ModelCall } from '../domain/research.js';
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text, as the model wrote it. */
+  arguments: string;
+}
+
+export interface AssistantMessage {
+  role: 'assistant';
+  text: string;
+  calls: ToolCall[];
+  /** The provider's own form of the message, replayed to it unchanged. */
+  raw?: unknown;
+}
+
+export type Message =
+  | { role: 'user'; text: string }
+  | AssistantMessage
+  | { role: 'tool'; callId: string; name: string; text: string; isError: boolean };
+
+export interface ChatRequest {
+  purpose: ModelCall['purpose'];
+  system: string;
+  messages: readonly Message[];
+  tools: readonly ToolDefinition[];
+}
+
+export interface ChatReply {
+  message: AssistantMessage;
+  /** Anything but `done` means that the text is incomplete and the calls must not run. */
+  stop: 'done' | 'cut_off' | 'refused';
+}
+
+/** A model at work on one case. */
+export type Chat = (request: ChatRequest) => Promise<ChatReply>;
+
+export interface ChatContext {
+  signal: AbortSignal;
+  /** Told of every attempt, failed ones too. If it throws, the call fails with that error. */
+  record: (call: ModelCall) => void;
+}
+
+export interface Model {
+  provider: string;
+  name: string;
+  open(context: ChatContext): Chat;
+}
+
+/** The message names the cause and the remedy. Code writes all of it, so the asker may see it. */
+export class ModelError extends PlainError {}

@@ -1,0 +1,68 @@
+import type { Delivery, Timers } from '../domain/events.js';
+
+/** The firm's compliance policy: one immutable value. */
+export interface Policy {
+  /** A hash of `text`. */
+  readonly version: string;
+  /** All that went into it: the file, the built-in parts that it keeps, and the settings that filled its gaps. */
+  readonly text: string;
+  readonly firm: Firm;
+  /** Whom to ask when the documents have no answer. */
+  readonly askInstead: string;
+  /** From the lowest stakes to the highest. A hold that no tier claims goes to the first. */
+  readonly tiers: readonly [Tier, ...Tier[]];
+  readonly routineExamples: readonly string[];
+  /** User or user-group ids. */
+  readonly auditors: readonly string[];
+  /** The share of unreviewed answers that officers see afterwards, from 0 to 1. */
+  readonly spotCheckRate: number;
+  readonly limits: Limits;
+  /** True admits them. */
+  readonly access: { readonly guests: boolean; readonly outsideUsers: boolean; readonly sharedChannels: boolean };
+  /** The channel ids that may use each limited collection. A collection that is not named here is open. */
+  readonly collections: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface Firm {
+  /** One line on what kind of firm this is. */
+  readonly profile: string;
+  /** Who is accountable for the bot. */
+  readonly owner: string | null;
+  readonly timeZone: string;
+  readonly workingHours: WorkingHours;
+}
+
+export interface WorkingHours {
+  /** 1 is Monday and 7 is Sunday. */
+  readonly days: readonly number[];
+  /** Minutes after midnight; `end` may be 1440. */
+  readonly start: number;
+  readonly end: number;
+  /** YYYY-MM-DD. */
+  readonly holidays: readonly string[];
+}
+
+export interface Limits {
+  readonly questionsPerHour: number;
+  readonly questionLength: number;
+  readonly dailySpendUsd: number;
+}
+
+export interface Tier {
+  readonly name: string;
+  readonly rules: readonly Rule[];
+  readonly examples: readonly string[];
+  /** Null until the policy or COMPLIANCE_CHANNEL names one. */
+  readonly channel: string | null;
+  /** User or user-group ids. */
+  readonly approvers: readonly string[];
+  readonly quorum: number;
+  readonly timers: Timers;
+  /** Who is called on escalation; the approvers when empty. */
+  readonly escalateTo: readonly string[];
+  readonly delivery: Delivery;
+}
+
+export interface Rule {
+  readonly reason: string;
+}
