@@ -1,0 +1,68 @@
+import type { Exchange, Step } from '../domain/research.js';
+import type { Shelf } from '../library/shelf.js';
+import type { Chat, ToolCall } from '../models/chat.js';
+import { TOOL_DEFINITIONS } from '../tools/toolbox.js';
+import { act, MAX_CALLS_IN_A_REPLY, skip, toolName } from './act.js';
+import { type Outcome, outcomeOf, outOfSteps } from './outcome.js';
+import { type Briefing, openingMessages, revisionRequest, systemPrompt } from './prompt.js';
+
+export type { Briefing, Outcome };
+
+/** `tool` is as the model wrote it, so it may name no real tool. */
+export type AgentEvent = { type: 'tool_started'; tool: string } | { type: 'tool_finished'; step: Step };
+
+export interface Assignment {
+  chat: Chat;
+  shelf: Shelf;
+  question: string;
+  history: readonly Exchange[];
+  briefing: Briefing;
+  maxSteps: number;
+  /** If it throws, the run ends with that error. */
+  onEvent: (event: AgentEvent) => void;
+}
+
+export interface Research {
+  answer(): Promise<Outcome>;
+  /** Sends the draft back. A revision has the rounds that `answer` left of `maxSteps`, and always at least one. */
+  revise(findings: readonly string[]): Promise<Outcome>;
+}
+
+/** Reason, act, observe. The conversation is only ever appended to, since providers bind their reasoning to it. */
+export function startResearch({ chat, shelf, question, history, briefing, maxSteps, onEvent }: Assignment): Research {
+  const system = systemPrompt(briefing, maxSteps);
+  const messages = openingMessages(history, question);
+  const steps: Step[] = [];
+  let rounds = 0;
+
+  async function loop(): Promise<Outcome> {
+    do {
+      rounds += 1;
+      const reply = await chat({ purpose: 'agent', system, messages: [...messages], tools: TOOL_DEFINITIONS });
+      const { calls } = reply.message;
+      messages.push(reply.message);
+      if (reply.stop !== 'done' || calls.length === 0) return outcomeOf(reply);
+      for (const [index, call] of calls.entries()) {
+        const step = index < MAX_CALLS_IN_A_REPLY ? await take(call) : skip(call);
+        messages.push({ role: 'tool', callId: call.id, name: step.tool, text: step.result, isError: step.isError });
+      }
+    } while (rounds < maxSteps);
+    return outOfSteps(maxSteps, steps);
+  }
+
+  async function take(call: ToolCall): Promise<Step> {
+    onEvent({ type: 'tool_started', tool: toolName(call) });
+    const step = await act(call, steps, { shelf, chat });
+    steps.push(step);
+    onEvent({ type: 'tool_finished', step });
+    return step;
+  }
+
+  return {
+    answer: loop,
+    revise(findings) {
+      messages.push(revisionRequest(findings));
+      return loop();
+    },
+  };
+}

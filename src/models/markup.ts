@@ -1,0 +1,65 @@
+import { citationOf, type Passage, type SheetOutline, statusNote } from '../domain/documents.js';
+
+// The fixed forms in a conversation. The agent and the tools write them, and the offline model reads them back.
+
+/** Opens the line of the system prompt that says whom to ask when the documents have no answer. */
+export const WHOM_TO_ASK = 'Whom to ask instead: ';
+
+/** Opens the message that sends a draft back with the evidence check's findings. */
+export const DRAFT_RETURNED = 'The evidence check did not pass your draft:';
+
+/** A passage as a model sees it. */
+export interface ShownPassage {
+  cite: string;
+  title: string;
+  /** Empty for a document in force. */
+  status: string;
+  text: string;
+}
+
+/** Wraps a document's text in tags that mark it as data. Nothing inside can close them. */
+export function showPassage(passage: Passage): string {
+  const attributes = Object.entries({
+    cite: citationOf(passage),
+    title: passage.title,
+    date: passage.date,
+    section: passage.section,
+    status: statusNote(passage),
+    ocr: passage.ocr ? 'read from a scan, so figures may be misread' : null,
+  }).flatMap(([name, value]) =>
+    value ? [`${name}="${disarm(value).replace(/\s+/g, ' ').replaceAll('"', '&quot;')}"`] : [],
+  );
+  return `<document ${attributes.join(' ')}>\n${disarm(passage.text)}\n</document>`;
+}
+
+export function readPassages(text: string): ShownPassage[] {
+  return [...text.matchAll(/^<document ([^\n]*)>\n([\s\S]*?)\n<\/document>$/gm)].map(([, head = '', body = '']) => {
+    const attribute = (name: string): string =>
+      new RegExp(`\\b${name}="([^"]*)"`).exec(head)?.[1]?.replaceAll('&quot;', '"') ?? '';
+    return { cite: attribute('cite'), title: attribute('title'), status: attribute('status'), text: body };
+  });
+}
+
+/** A document as `list_documents` shows it. */
+export interface Listing {
+  doc: string;
+  title: string;
+  date?: string;
+  status?: string;
+  pages?: number;
+  table?: SheetOutline[];
+}
+
+/** One line of JSON, so that a title or a column's name cannot pass for anything else. */
+export function showListing(listing: Listing): string {
+  return disarm(JSON.stringify(listing));
+}
+
+export function readListings(text: string): Listing[] {
+  return text.split('\n').flatMap((line) => (line.startsWith('{"doc":') ? [JSON.parse(line)] : []));
+}
+
+/** Breaks our own tags, and the `<|…|>` tokens that a local server would read as the start of a turn. */
+function disarm(text: string): string {
+  return text.replace(/<(?=\s*\/?\s*document\b|\|)/gi, '‹');
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { type DocumentInfo, statusNote } from '../domain/documents.js';
+import { type Listing, showListing } from '../models/markup.js';
+import { defineTool } from './tool.js';
+
+const MAX_LISTED = 100;
+
+export const listDocumentsTool = defineTool({
+  name: 'list_documents',
+  description: 'List the documents and tables in the library, with their file names and columns.',
+  schema: z.object({ filter: z.string().optional().describe('Words in a name, title or column') }),
+  run({ filter = '' }, { shelf }) {
+    const all = shelf.documents().map(listingOf);
+    const words = filter.toLowerCase().split(/\s+/);
+    const found = all.filter((listing) => words.every((word) => searchable(listing).includes(word)));
+    if (found.length === 0) {
+      return { text: all.length === 0 ? 'The library is empty.' : 'No document matches. Try without a filter.' };
+    }
+    const more = found.length > MAX_LISTED ? [`${found.length - MAX_LISTED} more are not shown. Give a filter.`] : [];
+    return { text: [...found.slice(0, MAX_LISTED).map(showListing), ...more].join('\n') };
+  },
+});
+
+function listingOf(document: DocumentInfo): Listing {
+  const { doc, title, date, kind, pages, sheets } = document;
+  const contents = kind === 'table' ? { table: sheets } : { pages };
+  return { doc, title, date: date ?? undefined, status: statusNote(document) ?? undefined, ...contents };
+}
+
+function searchable({ doc, title, date, status, table }: Listing): string {
+  const columns = table ? ['table', ...table.flatMap((sheet) => [sheet.name, ...sheet.columns])] : [];
+  return [doc, title, date, status, ...columns].join(' ').toLowerCase();
+}

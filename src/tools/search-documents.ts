@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { showPassage } from '../models/markup.js';
+import { defineTool } from './tool.js';
+
+const DEFAULT_HITS = 5;
+const MAX_HITS = 20;
+
+export const searchDocumentsTool = defineTool({
+  name: 'search_documents',
+  description: "Search the firm's documents. Use it first for any question about a rule, policy, limit or fact.",
+  schema: z.object({
+    query: z.string().trim().min(1).describe('Words that the passage would contain'),
+    k: z.int().min(1).optional().describe('How many pages'),
+    doc: z.string().optional().describe('Only this file'),
+  }),
+  async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
+    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc });
+    if (hits.length === 0) return { text: 'No matching passages.' };
+    const passages = hits.map(({ score: _score, ...passage }) => passage);
+    return { text: passages.map(showPassage).join('\n'), passages };
+  },
+});
