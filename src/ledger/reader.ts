@@ -1,0 +1,67 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { PlainError } from '../domain/errors.js';
+import type { EventType, RecordedEvent } from '../domain/events.js';
+import { decodeEvent } from './body.js';
+import { EMPTY_HEAD, type Head } from './header.js';
+
+interface BodyRow {
+  seq: number;
+  at: string;
+  type: string;
+  body: string;
+}
+
+const SELECT = 'SELECT seq, at, type, body FROM events';
+
+/** The reading half of the ledger, which also serves a read-only snapshot. */
+export class EventReader {
+  readonly #ofCase: Statement<[string], BodyRow>;
+  readonly #after: Statement<[string, number], BodyRow>;
+  readonly #latest: Statement<[string], BodyRow>;
+  readonly #head: Statement<[], Head>;
+  readonly #text: Statement<[string], string>;
+
+  constructor(readonly db: Database) {
+    this.#ofCase = db.prepare(`${SELECT} WHERE case_id = ? ORDER BY seq`);
+    // Left to itself, the planner may walk the whole chain to avoid a sort.
+    this.#after = db.prepare(
+      `${SELECT} INDEXED BY events_by_type WHERE type IN (SELECT value FROM json_each(?)) AND seq > ? ORDER BY seq`,
+    );
+    this.#latest = db.prepare(`${SELECT} WHERE type = ? ORDER BY seq DESC LIMIT 1`);
+    this.#head = db.prepare('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1');
+    this.#text = db.prepare<[string], string>('SELECT text FROM texts WHERE hash = ?').pluck();
+  }
+
+  eventsOf(caseId: string): RecordedEvent[] {
+    return this.#decode(this.#ofCase.all(caseId));
+  }
+
+  eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[] {
+    return this.#decode(this.#after.all(JSON.stringify(types), seq)) as RecordedEvent<T>[];
+  }
+
+  latest<T extends EventType>(type: T): RecordedEvent<T> | null {
+    return (this.#decode(this.#latest.all(type))[0] as RecordedEvent<T> | undefined) ?? null;
+  }
+
+  head(): Head {
+    return this.#head.get() ?? { ...EMPTY_HEAD };
+  }
+
+  text(hash: string): string {
+    const text = this.#text.get(hash);
+    if (text === undefined) throw new PlainError(`The ledger is damaged: the stored text ${hash} is missing.`);
+    return text;
+  }
+
+  #decode(rows: BodyRow[]): RecordedEvent[] {
+    // Each model call of a case names the texts of the one before.
+    const texts = new Map<string, string>();
+    const textOf = (hash: string): string => {
+      const text = texts.get(hash) ?? this.text(hash);
+      texts.set(hash, text);
+      return text;
+    };
+    return rows.map((row) => decodeEvent(row, row.body, textOf));
+  }
+}
