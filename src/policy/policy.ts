@@ -11,7 +11,9 @@ export interface Policy {
   readonly askInstead: string;
   /** From the lowest stakes to the highest. A hold that no tier claims goes to the first. */
   readonly tiers: readonly [Tier, ...Tier[]];
+  /** The firm's own. */
   readonly routineExamples: readonly string[];
+  readonly shippedRoutineExamples: readonly string[];
   /** User or user-group ids. */
   readonly auditors: readonly string[];
   /** The share of unreviewed answers that officers see afterwards, from 0 to 1. */
@@ -50,7 +52,11 @@ export interface Limits {
 
 export interface Tier {
   readonly name: string;
+  /** The shipped kinds of request that this tier reviews. */
+  readonly kinds: readonly Kind[];
+  /** The firm's own, then those of its kinds. */
   readonly rules: readonly Rule[];
+  /** The firm's own. */
   readonly examples: readonly string[];
   /** Null until the policy or COMPLIANCE_CHANNEL names one. */
   readonly channel: string | null;
@@ -63,6 +69,23 @@ export interface Tier {
   readonly delivery: Delivery;
 }
 
+/** A kind of high-stakes request that ships with the policy. */
+export interface Kind {
+  readonly name: string;
+  /** Completes "It reads like …". */
+  readonly description: string;
+  readonly examples: readonly string[];
+}
+
+/** Holds a text that has one of `phrases` or matches `pattern`. See phrase.ts for what a phrase may hold. */
 export interface Rule {
   readonly reason: string;
+  readonly phrases: readonly string[];
+  /** A regular expression. */
+  readonly pattern: string | null;
+  /** If there are any, the text must have one of these too. */
+  readonly with: readonly string[];
+  /** A sentence that has one of these is passed over. */
+  readonly unless: readonly string[];
+  readonly looksAt: 'question' | 'draft' | 'both';
 }

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { createScreen, type Screen } from '../../checks/screen/screen.js';
+import type { Model } from '../../models/chat.js';
+import type { Embedder } from '../../models/embedder.js';
+import type { Policy } from '../../policy/policy.js';
+import { type Environment, homeFolder, readSettings } from '../settings.js';
+
+interface ScreenParts {
+  embedder: Embedder | null;
+  /** The first is the main one. */
+  models: readonly Model[];
+}
+
+export function screenFor(env: Environment, policy: Policy, { embedder, models }: ScreenParts): Promise<Screen> {
+  const { SCREEN_MODEL } = readSettings(env, {
+    SCREEN_MODEL: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(['on', 'off'], 'expected on or off'))
+      .default('on'),
+  });
+  const offline = (models[0]?.provider ?? 'offline') === 'offline';
+  return createScreen({
+    policy,
+    embedder,
+    useModel: SCREEN_MODEL === 'on' && !offline,
+    whyNoModel: SCREEN_MODEL === 'off' ? 'SCREEN_MODEL is off' : 'none is configured',
+    cacheFolder: join(homeFolder(env), 'cache', 'screen'),
+  });
+}
