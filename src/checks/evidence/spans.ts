@@ -1,0 +1,28 @@
+/** A stretch of text, by offsets; `end` is past its last character. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
+export function contains(span: Span, offset: number): boolean {
+  return span.start <= offset && offset < span.end;
+}
+
+/** Overwrites each span with a filler of the same length, so that every offset still holds. */
+export function blank(text: string, spans: readonly Span[], filler: string): string {
+  let result = '';
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (end > result.length) result += text.slice(result.length, start).padEnd(end - result.length, filler);
+  }
+  return result + text.slice(result.length);
+}
+
+/** Text on one line and of a length that fits a finding. */
+export function excerpt(text: string, length = 120): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}
