@@ -47,7 +47,7 @@ export type Vote = CaseEvents['vote.cast'] & Signed & { lapsed: boolean };
 
 export interface Query extends Signed {
   question: string;
-  reply: string | null;
+  reply: CaseEvents['hold.answered'] | null;
 }
 
 export type Hold = CaseEvents['case.held'] & {
@@ -57,6 +57,7 @@ export type Hold = CaseEvents['case.held'] & {
   reminded: boolean;
   escalated: boolean;
   queries: Query[];
+  warnings: string[];
   /** An officer's mark that it need not have been held. */
   needless: Signed | null;
 };
@@ -99,6 +100,8 @@ export type Case = CaseEvents['case.asked'] & {
   release: Release | null;
   ending: Ending | null;
   retraction: (Signed & { reason: string }) | null;
+  /** The question's message changed after the release. */
+  amended: boolean;
   flags: (Signed & { notice: string })[];
   helpful: string[];
   reviews: Review[];
@@ -111,6 +114,11 @@ export function isOpen({ state }: Pick<Case, 'state'>): boolean {
 /** Approvals of the text as it now stands. */
 export function approvals({ votes }: Case): Vote[] {
   return votes.filter((vote) => vote.decision === 'approve' && !vote.lapsed);
+}
+
+/** The reference that people quote. */
+export function shortId({ id }: Pick<Case, 'id'>): string {
+  return id.slice(0, 8);
 }
 
 /** When the next timer of a hold falls due. */

@@ -11,6 +11,7 @@ export interface CaseRow {
   asked_at: string;
   held_at: string | null;
   due_at: string | null;
+  cost_usd: number;
   /** The case as JSON. */
   body: string;
 }
@@ -26,6 +27,7 @@ export function rowOf(c: Case): CaseRow {
     asked_at: c.askedAt,
     held_at: c.hold?.at ?? null,
     due_at: dueAt(c),
+    cost_usd: c.usage.costUsd ?? 0,
     body: JSON.stringify(c),
   };
 }

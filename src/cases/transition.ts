@@ -25,6 +25,7 @@ const ALLOWED_IN: Record<keyof CaseEvents, readonly CaseState[] | 'any'> = {
   'hold.escalated': ['held'],
   'hold.queried': ['held'],
   'hold.answered': ['held'],
+  'hold.warned': ['held'],
   'hold.marked': ['held', 'released', 'expired', 'withdrawn'],
   'draft.edited': ['held'],
   'vote.cast': ['held'],
@@ -34,6 +35,7 @@ const ALLOWED_IN: Record<keyof CaseEvents, readonly CaseState[] | 'any'> = {
   'case.withdrawn': ['queued', 'running', 'held'],
   'case.failed': ['queued', 'running', 'held'],
   'case.retracted': ['released'],
+  'case.amended': ['released'],
   'case.flagged': ['released'],
   'feedback.given': ['released'],
   'review.opened': ['released'],
@@ -82,6 +84,7 @@ function opened(event: RecordedEvent<'case.asked'>): Case {
     release: null,
     ending: null,
     retraction: null,
+    amended: false,
     flags: [],
     helpful: [],
     reviews: [],
@@ -119,7 +122,16 @@ function changes(c: Case, event: CaseEvent): Partial<Case> {
       draftOf(c);
       return {
         state: 'held',
-        hold: { ...event.data, at, shown: null, reminded: false, escalated: false, queries: [], needless: null },
+        hold: {
+          ...event.data,
+          at,
+          shown: null,
+          reminded: false,
+          escalated: false,
+          queries: [],
+          warnings: [],
+          needless: null,
+        },
       };
     case 'hold.shown':
       return held({ shown: { ...event.data, at } });
@@ -130,7 +142,9 @@ function changes(c: Case, event: CaseEvent): Partial<Case> {
     case 'hold.queried':
       return held({ queries: [...holdOf(c).queries, { ...signed(), question: event.data.question, reply: null }] });
     case 'hold.answered':
-      return held({ queries: holdOf(c).queries.map((q) => ({ ...q, reply: q.reply ?? event.data.reply })) });
+      return held({ queries: holdOf(c).queries.map((q) => ({ ...q, reply: q.reply ?? event.data })) });
+    case 'hold.warned':
+      return held({ warnings: [...holdOf(c).warnings, event.data.warning] });
     case 'hold.marked':
       return held({ needless: signed() });
     case 'draft.edited': {
@@ -159,6 +173,8 @@ function changes(c: Case, event: CaseEvent): Partial<Case> {
       return ended('failed', event.data.cause, event.data.message);
     case 'case.retracted':
       return { state: 'retracted', retraction: { ...signed(), reason: event.data.reason } };
+    case 'case.amended':
+      return { amended: true };
     case 'case.flagged':
       return { flags: [...c.flags, { ...signed(), notice: event.data.notice }] };
     case 'feedback.given':

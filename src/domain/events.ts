@@ -49,7 +49,10 @@ export interface CaseEvents {
   'hold.reminded': Record<string, never>;
   'hold.escalated': { to: string[] };
   'hold.queried': { question: string };
-  'hold.answered': { reply: string };
+  /** `ts` is the asker's message, when the reply was typed in the thread. */
+  'hold.answered': { reply: string; ts: string | null };
+  /** A document that the waiting draft cites has changed. */
+  'hold.warned': { warning: string };
   'hold.marked': { mark: 'need_not_have_been_held' };
   'draft.edited': { text: string; replaces: string; evidence: Evidence };
   /** `message` goes to the asker; `note` stays with compliance. */
@@ -66,6 +69,8 @@ export interface CaseEvents {
   'case.withdrawn': { cause: 'asker' | 'edited' | 'deleted' };
   'case.failed': { cause: string; message: string };
   'case.retracted': { reason: string };
+  /** The question's message changed after its answer was released. */
+  'case.amended': { cause: 'edited' | 'deleted' };
   'case.flagged': { notice: string };
   'feedback.given': { helpful: true };
   'review.opened': { review: string; cause: ReviewCause; detail: string };
