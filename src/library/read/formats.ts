@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 export type Format = 'pdf' | 'docx' | 'html' | 'markdown' | 'text' | 'delimited' | 'xlsx';
 
 export const MAX_FILE_BYTES = 200 * 2 ** 20;
+export const MAX_PDF_PAGES = 10_000;
 
 const FORMATS = new Map<string, Format>([
   ['.pdf', 'pdf'],

@@ -1,11 +1,15 @@
+import { PlainError } from '../../domain/errors.js';
+import { withPdf } from './pdf/open.js';
+import { render } from './pdf/render.js';
+
+const SCREEN_DPI = 110;
+
 /** A PNG of one page of a PDF. */
-export async function pagePicture(bytes: Uint8Array, page: number): Promise<Buffer> {
-  const { PDFParse } = await import('pdf-parse');
-  const parser = new PDFParse({ data: new Uint8Array(bytes) });
-  try {
-    const { pages } = await parser.getScreenshot({ partial: [page], scale: 1.5, imageDataUrl: false });
-    return Buffer.from(pages[0]?.data ?? []);
-  } finally {
-    await parser.destroy();
-  }
+export function pagePicture(bytes: Uint8Array, page: number): Promise<Buffer> {
+  return withPdf(bytes, async (pdf) => {
+    if (!Number.isInteger(page) || page < 1 || page > pdf.numPages) {
+      throw new PlainError(`There is no page ${page}: the PDF ends at page ${pdf.numPages}.`);
+    }
+    return (await render(pdf, await pdf.getPage(page), SCREEN_DPI)).encode('png');
+  });
 }

@@ -11,7 +11,17 @@ export interface Reading {
   /** Every physical page, in order. A table has one, which describes its columns. */
   pages: ReadPage[];
   sheets: SheetOutline[];
+  /** OCR was put off and some pages look like scans: read the file again, with OCR, for their text. */
+  awaitsOcr?: boolean;
 }
+
+export interface ReadOptions {
+  /** False puts off OCR, which takes seconds a page. */
+  ocr?: boolean;
+}
+
+/** What the reader of one format finds. `title` is the one that the format itself marks, if any. */
+export type Content = Pick<Reading, 'title' | 'pages' | 'awaitsOcr'>;
 
 export interface ReadPage {
   /** Lines end in a newline, paragraphs in a blank line, and table cells are parted by " | ". Empty if unreadable. */

@@ -1,0 +1,103 @@
+import { cellsOf } from './cells.js';
+import {
+  type Fragment,
+  isFigure,
+  isListMarker,
+  overlap,
+  type Row,
+  rowsOf,
+  startsListItem,
+  startsMidSentence,
+} from './fragment.js';
+
+/** A line of prose, or a row of a table with the lines of each cell put together. */
+export interface TableRow {
+  cells: Fragment[];
+  /** The first and last baselines. */
+  top: number;
+  bottom: number;
+}
+
+/** Read a line at a time, cells that wrap would be shuffled into each other. */
+export function joinWrappedCells(rows: Row[]): TableRow[] {
+  return bandsOf(rows).flatMap((band) => {
+    const columns = band.length > 1 ? columnsOf(band.flat()) : [];
+    if (!isOneTableRow(columns)) return band.map((row) => tableRow(cellsOf(row), [row]));
+    return [tableRow(cellsOf(columns.map(joinLines)), band)];
+  });
+}
+
+function tableRow(cells: Fragment[], band: Row[]): TableRow {
+  const baselines = band.map((row) => row[0].y);
+  return { cells, top: Math.min(...baselines), bottom: Math.max(...baselines) };
+}
+
+/** Groups the lines that may be one row of a table. */
+function bandsOf(rows: Row[]): Row[][] {
+  const tied = climbedRows(rows);
+  const bands: Row[][] = [];
+  for (const [index, row] of rows.entries()) {
+    const band = bands.at(-1);
+    if (band && (tied.has(index) || isStaggered(band, row) || continuesLastCell(band, row))) band.push(row);
+    else bands.push([row]);
+  }
+  return bands;
+}
+
+/** After a cell that wraps, the drawing climbs back to start the next: the rows that it passes belong together. */
+function climbedRows(rows: Row[]): Set<number> {
+  const drawn = rows.flatMap((row, index) => row.map((phrase) => ({ phrase, index })));
+  drawn.sort((a, b) => a.phrase.order - b.phrase.order);
+  const tied = new Set<number>();
+  for (const [at, next] of drawn.entries()) {
+    const last = drawn[at - 1];
+    if (!last || next.phrase.left < last.phrase.right) continue;
+    for (let index = next.index + 1; index <= last.index; index++) tied.add(index);
+  }
+  return tied;
+}
+
+/** A cell centred beside two lines sits half a line from each. */
+function isStaggered(band: Row[], row: Row): boolean {
+  const above = band.at(-1) ?? row;
+  if (row[0].y - above[0].y > 0.85 * row[0].size) return false;
+  return !row.some((phrase) => above.some((other) => overlap(phrase, other)));
+}
+
+function continuesLastCell(band: Row[], [first]: Row): boolean {
+  const above = band.at(-1)?.at(-1);
+  if (!above || first.y - above.y > 2 * first.size || first.order < above.order || isFigure(first.text)) return false;
+  if (band.length === 1 && (!startsMidSentence(first.text) || cellsOf(band.flat()).length < 2)) return false;
+  const columns = columnsOf(band.flat());
+  const previousColumn = columns.at(-2);
+  return previousColumn?.every((phrase) => phrase.right < first.left) ?? false;
+}
+
+/** Parts phrases at the gaps that run through all of their lines. */
+function columnsOf(phrases: Fragment[]): Row[] {
+  const columns: Row[] = [];
+  let edge = Number.NEGATIVE_INFINITY;
+  for (const phrase of phrases.toSorted((a, b) => a.left - b.left)) {
+    if (phrase.left > edge) columns.push([phrase]);
+    else columns.at(-1)?.push(phrase);
+    edge = Math.max(edge, phrase.right);
+  }
+  return columns;
+}
+
+/** A table drawn a column at a time climbs too, but its lines are rows of their own. */
+function isOneTableRow(columns: Row[]): boolean {
+  if (columns.length < 2) return false;
+  const stacks = (test: (text: string) => boolean) => (column: Row) =>
+    column.filter(({ text }) => test(text)).length > Math.max(1, column.length / 2);
+  if (columns.some(stacks(isFigure)) || columns.slice(0, 1).some(stacks(isListMarker))) return false;
+  const heights = columns.map((column) => rowsOf(column).length);
+  const even = heights.every((height) => height === heights[0]);
+  return !even || columns.flat().some(({ text }) => startsMidSentence(text));
+}
+
+function joinLines(column: Row): Fragment {
+  const lines = rowsOf(column).map((row) => row.map(({ text }) => text).join(' '));
+  const text = lines.reduce((cell, line) => cell + (startsListItem(line) ? '\n' : ' ') + line);
+  return { ...column[0], text, right: Math.max(...column.map((phrase) => phrase.right)) };
+}
