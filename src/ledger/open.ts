@@ -96,7 +96,7 @@ class SqliteLedger extends EventReader implements Ledger {
     super(db);
     this.#transaction = db.transaction((work) => work());
     this.#insertEvent = db.prepare(
-      'INSERT INTO events (seq, at, type, case_id, body_hash, hash, body) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO events (seq, at, type, case_id, body_hash, prev, hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     );
     this.#insertText = db.prepare('INSERT INTO texts (hash, text) VALUES (?, ?)');
   }
@@ -114,7 +114,7 @@ class SqliteLedger extends EventReader implements Ledger {
       const recorded = decodeEvent(place, body, (hash) => texts.get(hash) ?? this.text(hash));
       const hash = sha256(headerText({ ...place, caseTag: caseTagOf(recorded.case), bodyHash, prev: head.hash }));
       for (const [textHash, text] of texts) this.#insertText.run(textHash, text);
-      this.#insertEvent.run(place.seq, place.at, place.type, recorded.case, bodyHash, hash, body);
+      this.#insertEvent.run(place.seq, place.at, place.type, recorded.case, bodyHash, head.hash, hash, body);
       return recorded as RecordedEvent<T>;
     });
   }

@@ -2,12 +2,20 @@ import type { Database, Statement } from 'better-sqlite3';
 import { PlainError } from '../domain/errors.js';
 import type { EventType, RecordedEvent } from '../domain/events.js';
 import { decodeEvent } from './body.js';
-import { EMPTY_HEAD, type Head } from './header.js';
+import type { Link } from './chain.js';
+import { caseTagOf, EMPTY_HEAD, type Head, headerText } from './header.js';
 
 interface BodyRow {
   seq: number;
   at: string;
   type: string;
+  body: string;
+}
+
+type LinkRow = [number, string, string, string | null, string, string, string, string];
+
+export interface StoredLink extends Link {
+  caseId: string | null;
   body: string;
 }
 
@@ -52,6 +60,17 @@ export class EventReader {
     const text = this.#text.get(hash);
     if (text === undefined) throw new PlainError(`The ledger is damaged: the stored text ${hash} is missing.`);
     return text;
+  }
+
+  /** The whole chain as it is stored, one row at a time. */
+  *links(): Generator<StoredLink> {
+    const rows = this.db
+      .prepare<[], LinkRow>('SELECT seq, at, type, case_id, body_hash, prev, hash, body FROM events ORDER BY seq')
+      .raw();
+    for (const [seq, at, type, caseId, bodyHash, prev, hash, body] of rows.iterate()) {
+      const header = { seq, at, type, caseTag: caseTagOf(caseId), bodyHash, prev };
+      yield { header, headerText: headerText(header), hash, caseId, body };
+    }
   }
 
   #decode(rows: BodyRow[]): RecordedEvent[] {

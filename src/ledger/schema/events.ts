@@ -6,6 +6,7 @@ export const EVENTS_SCHEMA = `
     type TEXT NOT NULL,
     case_id TEXT,
     body_hash TEXT NOT NULL,
+    prev TEXT NOT NULL,
     hash TEXT NOT NULL,
     body TEXT NOT NULL
   ) STRICT;
