@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { PlainError } from '../domain/errors.js';
 import type { ModelCall } from '../domain/research.js';
 
@@ -13,6 +14,11 @@ export interface ToolCall {
   name: string;
   /** JSON text, as the model wrote it. */
   arguments: string;
+}
+
+/** For a call that came without an id. */
+export function newCallId(): string {
+  return `call_${randomUUID().slice(0, 8)}`;
 }
 
 export interface AssistantMessage {

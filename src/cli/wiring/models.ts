@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { UsageError } from '../../domain/errors.js';
+import type { Model } from '../../models/chat.js';
+import { listPrice } from '../../models/cost.js';
+import { offlineModel } from '../../models/offline/model.js';
+import { type Endpoint, PROVIDERS, type Price, type ProviderName } from '../../models/providers.js';
+import { remoteModel } from '../../models/remote.js';
+import { type Environment, readSettings } from '../settings.js';
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+};
+const oneOf = <Name extends string>(names: readonly Name[]) =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(names, { error: `must be one of ${names.join(', ')}` }));
+
+const provider = oneOf<ProviderName | 'offline'>(['offline', ...(Object.keys(PROVIDERS) as ProviderName[])]);
+const key = z.string().regex(/^[!-~]+$/, 'has a space or another character that no key has');
+const dollars = z.coerce.number({ error: 'must be US dollars for a million tokens' }).nonnegative();
+const address = z
+  .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password');
+
+/** The models to try, in order: the main one, any fallback, and last the offline model, which cannot be down. */
+export function modelsFor(env: Environment): Model[] {
+  const main = endpointFor(env, 'MODEL_');
+  if (main === null) return [offlineModel];
+  const fallback = endpointFor(env, 'FALLBACK_MODEL_');
+  return [remoteModel(main), ...(fallback ? [remoteModel(fallback)] : []), offlineModel];
+}
+
+export function maxStepsFor(env: Environment): number {
+  return readSettings(env, { MAX_STEPS: whole(1, 100).default(6) }).MAX_STEPS;
+}
+
+/** Null for the offline model. */
+function endpointFor(env: Environment, prefix: string): Endpoint | null {
+  const name = optional(env, `${prefix}PROVIDER`, provider) ?? 'offline';
+  if (name === 'offline') return null;
+  const defaults = PROVIDERS[name];
+  const model = env[`${prefix}NAME`] ?? defaults.model;
+  const baseUrl = baseUrlFor(env, prefix, name);
+  const keySetting = defaults.keySetting ?? `${prefix}API_KEY`;
+  const apiKey = name === 'ollama' ? null : optional(env, keySetting, key);
+  if (apiKey === null && defaults.keySetting !== null) {
+    throw new UsageError(`${prefix}PROVIDER is ${name}, so set ${keySetting} to your ${defaults.label} API key.`);
+  }
+  // A model on the firm's own machine may be slow to load and to read a long prompt.
+  const defaultSeconds = defaults.keySetting === null ? 180 : 60;
+  const seconds = optional(env, 'MODEL_TIMEOUT_SECONDS', z.coerce.number().positive().max(3600)) ?? defaultSeconds;
+  return {
+    provider: name,
+    model,
+    baseUrl,
+    apiKey,
+    maxOutputTokens: optional(env, `${prefix}MAX_OUTPUT_TOKENS`, whole(16, 128_000)) ?? defaults.maxOutputTokens,
+    effort: optional(env, `${prefix}EFFORT`, oneOf(['low', 'medium', 'high'] as const)),
+    timeoutMs: Math.ceil(seconds * 1000),
+    retries: optional(env, 'MODEL_RETRIES', whole(0, 10)) ?? 2,
+    mask: optional(env, 'MASK_IDENTIFIERS', oneOf(['on', 'off'])) === 'on',
+    price: priceFor(env, prefix) ?? listPrice(name, model, baseUrl),
+    settings: { prefix, key: keySetting },
+  };
+}
+
+function baseUrlFor(env: Environment, prefix: string, name: ProviderName): string {
+  const url = optional(env, `${prefix}BASE_URL`, address) ?? PROVIDERS[name].baseUrl;
+  if (url === null) {
+    throw new UsageError(`${prefix}PROVIDER is ${name}, so set ${prefix}BASE_URL, such as http://127.0.0.1:8080/v1.`);
+  }
+  // People paste the whole address of a route, and the SDK adds the route again.
+  const route = name === 'anthropic' ? /\/v1(\/messages)?$/ : /\/(chat\/completions|responses)$/;
+  const base = url.replace(/\/+$/, '').replace(route, '');
+  return name === 'ollama' && new URL(base).pathname === '/' ? `${base}/v1` : base;
+}
+
+function priceFor(env: Environment, prefix: string): Price | null {
+  const input = optional(env, `${prefix}PRICE_INPUT`, dollars);
+  const output = optional(env, `${prefix}PRICE_OUTPUT`, dollars);
+  if (input !== null && output !== null) return { input, output };
+  if (input === null && output === null) return null;
+  throw new UsageError(`Set both ${prefix}PRICE_INPUT and ${prefix}PRICE_OUTPUT, or neither.`);
+}
+
+function optional<T>(env: Environment, name: string, schema: z.ZodType<T>): T | null {
+  return readSettings(env, { [name]: schema.optional() })[name] ?? null;
+}

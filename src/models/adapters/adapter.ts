@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import type { ModelCall } from '../../domain/research.js';
+import type { ChatReply, ChatRequest } from '../chat.js';
+import type { Tokens } from '../cost.js';
+
+/** A request in the provider's own form, in the parts that the record keeps. */
+export interface Wire<Message = unknown, Tool = unknown> {
+  system: string;
+  messages: Message[];
+  tools: Tool[];
+  settings: ModelCall['settings'];
+}
+
+export interface Decoded extends ChatReply {
+  reportedModel: string | null;
+  tokens: Tokens;
+}
+
+/** Translates for one API. Retries, time-outs, masking and the record are the same for all, in `remote.ts`. */
+export interface Adapter<Message = unknown, Tool = unknown> {
+  encode(request: ChatRequest): Wire<Message, Tool>;
+  send(wire: Wire<Message, Tool>, signal: AbortSignal): Promise<unknown>;
+  /** Throws if the body is not a usable reply. */
+  decode(body: unknown): Decoded;
+}
+
+/** A token count. A missing or odd one must not cost the reply. */
+export const count = z.int().nonnegative().catch(0);
+
+/** A call's arguments for replay. Providers refuse a history in which they are not a JSON object. */
+export function argumentsObject(text: string): Record<string, unknown> {
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * The `fetch` that an SDK is given. It sends these headers and no others, because the SDKs add details of this machine
+ * and any that their own environment variables name. It follows no redirect, which would carry a key elsewhere.
+ */
+export function fetchWith(headers: Record<string, string>): typeof fetch {
+  const sent = { accept: 'application/json', 'content-type': 'application/json', ...headers };
+  return async (url, init) => {
+    const response = await fetch(url, { ...init, headers: sent, redirect: 'manual' });
+    if (response.ok) return response;
+    // Gemini wraps its error in an array, which the SDK would report as no body at all.
+    const body = (await response.text()).replace(/^\s*\[([\s\S]*)\]\s*$/, '$1');
+    return new Response(body || null, { status: response.status, headers: response.headers });
+  };
+}

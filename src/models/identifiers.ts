@@ -1,0 +1,63 @@
+type Kind = 'CARD' | 'AADHAAR' | 'PAN' | 'ACCOUNT';
+
+interface Rule {
+  kind: Kind;
+  pattern: RegExp;
+  test?: (digits: string) => boolean;
+}
+
+/** Digits that are neither the decimals of a number nor an amount of money. */
+const figure = (digits: string): RegExp =>
+  new RegExp(String.raw`(?<!\d|\d[.,](?=\d+(?![\d,]))|(?:[₹$£€]|\b(?:Rs\.?|INR|USD)) ?)${digits}(?!\d|\.\d)`, 'gi');
+
+/** Digits, grouped in any way, that follow a label such as "a/c no." */
+const labelled = (label: string, digits: string): RegExp =>
+  new RegExp(
+    String.raw`(?=\d)(?<=\b(?:${label})\b(?:[\s.:#*_"=-]|no|number|num|is|id){0,12})${digits}(?!\d|[.,]\d)`,
+    'gi',
+  );
+
+const GAP = String.raw`[ \u00a0\u2010-\u2013-]`;
+
+/** Checksums tell a grouped identifier from a row of years. After a label, a mistyped one is masked too. */
+const RULES: readonly Rule[] = [
+  { kind: 'PAN', pattern: /(?<![a-z])[a-z]{5}\d{4}[a-z](?![a-z]{2})/gi },
+  {
+    kind: 'ACCOUNT',
+    pattern: /\b[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b/g,
+    test: (digits) => digits.length >= 10,
+  },
+  { kind: 'CARD', pattern: labelled('card', String.raw`\d(?:${GAP}?\d){12,18}`) },
+  { kind: 'AADHAAR', pattern: labelled('aadhaa?r|uid', String.raw`\d(?:${GAP}?\d){11,15}`) },
+  { kind: 'ACCOUNT', pattern: labelled('account|acct|acc|a/c', String.raw`\d(?:${GAP}?\d){5,19}`) },
+  { kind: 'CARD', pattern: figure(String.raw`\d{4}(?:${GAP}\d{4}){3}${GAP}\d{3}`), test: passesLuhn },
+  {
+    kind: 'CARD',
+    pattern: figure(String.raw`(?:\d{4}(?:${GAP}\d{4}){3}|\d{4}${GAP}\d{6}${GAP}\d{4,5}|\d{13,19})`),
+    test: passesLuhn,
+  },
+  { kind: 'AADHAAR', pattern: figure(String.raw`[2-9]\d{3}(?:${GAP}?\d{4}){2}`), test: passesVerhoeff },
+  { kind: 'ACCOUNT', pattern: figure(String.raw`\d{9,19}`) },
+];
+
+/** Replaces each account, card, PAN and Aadhaar number in the text. */
+export function replaceIdentifiers(text: string, replace: (found: string, kind: Kind) => string): string {
+  let result = text;
+  for (const { kind, pattern, test = () => true } of RULES) {
+    result = result.replace(pattern, (found) => (test(found.replace(/\D/g, '')) ? replace(found, kind) : found));
+  }
+  return result;
+}
+
+function passesLuhn(digits: string): boolean {
+  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 === 0 ? 1 : 2));
+  return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+}
+
+/** Verhoeff's check permutes each digit once for each place from the right, and multiplies in the dihedral group D5. */
+function passesVerhoeff(digits: string): boolean {
+  const permute = (digit: number, times: number): number =>
+    times === 0 ? digit : permute(Number('1576283094'[digit]), times - 1);
+  const multiply = (a: number, b: number): number => ((a < 5 ? a + b : a - b + 10) % 5) + (a < 5 === b < 5 ? 0 : 5);
+  return [...digits].reverse().reduce((check, digit, place) => multiply(check, permute(Number(digit), place)), 0) === 0;
+}

@@ -1,0 +1,20 @@
+import { readPassages } from '../markup.js';
+import { chooseExcerpts } from './choose.js';
+import { quoteAll } from './quote.js';
+import { couldNot, paragraphs, type Query, type Script, use } from './script.js';
+
+/** Searches, and quotes what fits the question best. */
+export function* lookUp({ text, askInstead }: Query): Script {
+  const search = yield* use('search_documents', { query: text });
+  if (search.isError) return couldNot('search the documents', search);
+  const excerpts = chooseExcerpts(text, readPassages(search.text));
+  if (excerpts.length === 0) return noAnswer(askInstead);
+  return paragraphs(
+    excerpts.length === 1 ? 'The closest passage is:' : 'The closest passages are:',
+    quoteAll(excerpts),
+  );
+}
+
+export function noAnswer(askInstead: string): string {
+  return `I could not find an answer to that in the documents. Please ask ${askInstead.replace(/\.$/, '')}.`;
+}

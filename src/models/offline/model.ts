@@ -1,0 +1,69 @@
+import { NO_USAGE } from '../../domain/research.js';
+import { type AssistantMessage, type ChatRequest, type Message, type Model, ModelError } from '../chat.js';
+import { DRAFT_RETURNED, readPassages, WHOM_TO_ASK } from '../markup.js';
+import { standAlone } from './follow-up.js';
+import { route } from './route.js';
+import { keyPoints } from './summary.js';
+
+const NAME = 'rules';
+
+/** Drives the agent's loop with no language model: rules choose the tools, and it answers in their results. */
+export const offlineModel: Model = {
+  provider: 'offline',
+  name: NAME,
+  open:
+    ({ signal, record }) =>
+    async (request) => {
+      signal.throwIfAborted();
+      const started = performance.now();
+      const message = replyTo(request);
+      record({
+        purpose: request.purpose,
+        provider: 'offline',
+        requestedModel: NAME,
+        reportedModel: NAME,
+        system: request.system,
+        tools: JSON.stringify(request.tools),
+        messages: request.messages.map((sent) => JSON.stringify(sent)),
+        settings: {},
+        reply: JSON.stringify(message),
+        error: null,
+        usage: NO_USAGE,
+        milliseconds: Math.round(performance.now() - started),
+      });
+      return { message, stop: 'done' };
+    },
+};
+
+function replyTo({ purpose, system, messages }: ChatRequest): AssistantMessage {
+  if (purpose === 'screen') throw new ModelError('The offline model cannot screen a question.');
+  if (purpose === 'agent') return nextMove(system, messages);
+  const page = readPassages(messages.at(-1)?.text ?? '')[0];
+  return { role: 'assistant', text: keyPoints(page?.text ?? ''), calls: [] };
+}
+
+/**
+ * Keeps no state: the script is played again from its start, with the results that the conversation already holds.
+ * So a draft that is sent back comes out the same, and the case is held.
+ */
+function nextMove(system: string, messages: readonly Message[]): AssistantMessage {
+  const questions = messages.flatMap((message) => {
+    const returned = message.text.startsWith(DRAFT_RETURNED);
+    return message.role === 'user' && !returned ? [message.text] : [];
+  });
+  const askInstead = system.split(WHOM_TO_ASK)[1]?.split('\n')[0] ?? 'a colleague';
+  const script = route({ text: standAlone(questions), askInstead });
+  const results = messages.filter((message) => message.role === 'tool');
+  let used = 0;
+  let move = script.next();
+  while (!move.done && used < results.length) {
+    const round = results.slice(used, used + move.value.length);
+    used += round.length;
+    move = script.next(round);
+  }
+  if (move.done) return { role: 'assistant', text: move.value, calls: [] };
+  const calls = move.value.map(({ tool, args }, index) => {
+    return { id: `call_${used + index + 1}`, name: tool, arguments: JSON.stringify(args) };
+  });
+  return { role: 'assistant', text: '', calls };
+}

@@ -1,0 +1,39 @@
+const COMMON = new Set(
+  `a about after all also am an and any anyone anything are as at be been before being but by can could did do does
+  doing for from get gets give got had has have he her here him his how i if in into is it its just know let like me
+  many may might much must my need needs no not now of on one or our out over own per please re s say says shall she
+  should show so some still t tell than that the their them then there these they this those to under up upon us ve
+  was we were what whats when where whether which while who whom whose why will with would you your m d ll`.split(
+    /\s+/,
+  ),
+);
+
+/** The words that carry a text's meaning, each cut to its stem. */
+export function terms(text: string): string[] {
+  const words = text.toLowerCase().match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+/gu) ?? [];
+  return words.filter((word) => !COMMON.has(word)).map(stem);
+}
+
+/** Crude, but both sides of a match are cut alike: "approves", "approved" and "approval" meet. */
+function stem(word: string): string {
+  if (/^\d/.test(word)) return word.replaceAll(',', '');
+  const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<=.[^su])s$/, '');
+  const root = singular.replace(/(?<=.{4})(?:ibility|ible|ation|ment|ing|ion|ed|al|ly)$/, '');
+  return root
+    .replace(/(?<=.{3})e$/, '')
+    .replace(/(?<=..)(\p{L})\1$/u, '$1')
+    .replace(/(?<=...)iz$/, 'is');
+}
+
+/** How many different words of `wanted` the text has. */
+export function overlap(wanted: readonly string[], text: string): number {
+  const present = new Set(terms(text));
+  return new Set(wanted.filter((term) => present.has(term))).size;
+}
+
+/** The items that score highest, if any scores above zero. */
+export function best<T>(items: readonly T[], score: (item: T) => number): T[] {
+  const scores = items.map(score);
+  const top = Math.max(...scores);
+  return top > 0 ? items.filter((_, index) => scores[index] === top) : [];
+}

@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ModelCall, NO_USAGE } from '../domain/research.js';
+import type { Adapter, Decoded } from './adapters/adapter.js';
+import { type ChatContext, type ChatRequest, type Model, ModelError } from './chat.js';
+import { usageOf } from './cost.js';
+import { diagnose, type Failure, TimedOut, withoutKey } from './failure.js';
+import { tidyReply } from './loose-text.js';
+import { Mask } from './masking.js';
+import { type Endpoint, PROVIDERS } from './providers.js';
+
+const FIRST_WAIT_MS = 500;
+/** Past this, the next model will answer sooner. */
+const MAX_WAIT_MS = 30_000;
+const MAX_REPLY_CHARACTERS = 2_000_000;
+
+/** An SDK is slow to load, so it is loaded by the first call that needs it. */
+const ADAPTERS = {
+  'chat-completions': () => import('./adapters/chat-completions.js'),
+  responses: () => import('./adapters/responses.js'),
+  anthropic: () => import('./adapters/anthropic.js'),
+};
+
+/** A language model behind an HTTP API. */
+export function remoteModel(endpoint: Endpoint): Model {
+  let connected: Promise<Adapter> | undefined;
+  return {
+    provider: endpoint.provider,
+    name: endpoint.model,
+    open(context) {
+      const mask = endpoint.mask ? new Mask() : null;
+      return async (request) => {
+        connected ??= ADAPTERS[PROVIDERS[endpoint.provider].api]().then(({ connect }) => connect(endpoint));
+        const call = { ...context, endpoint, adapter: await connected, request: mask?.hide(request) ?? request };
+        const { message, stop } = await withRetries(call);
+        const tidy = tidyReply(message, request.tools);
+        return { message: mask?.reveal(tidy) ?? tidy, stop };
+      };
+    },
+  };
+}
+
+interface Call extends ChatContext {
+  endpoint: Endpoint;
+  adapter: Adapter;
+  request: ChatRequest;
+}
+
+async function withRetries(call: Call): Promise<Decoded> {
+  const { signal, endpoint } = call;
+  for (let retry = 0; ; retry += 1) {
+    signal.throwIfAborted();
+    const result = await attempt(call);
+    signal.throwIfAborted();
+    if (!('passing' in result)) return result;
+    // The jitter keeps cases that failed together from coming back together.
+    const waitMs = result.waitMs ?? Math.min(FIRST_WAIT_MS * 2 ** retry, MAX_WAIT_MS) * (1 - Math.random() / 4);
+    if (!result.passing || retry >= endpoint.retries || waitMs > MAX_WAIT_MS) {
+      throw new ModelError(result.message, { cause: result.detail });
+    }
+    await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+  }
+}
+
+/** One request, recorded whatever comes of it. */
+async function attempt({ endpoint, adapter, request, signal, record }: Call): Promise<Decoded | Failure> {
+  const wire = adapter.encode(request);
+  const started = performance.now();
+  let result: Decoded | Failure;
+  let outcome: Pick<ModelCall, 'reportedModel' | 'reply' | 'error' | 'usage'>;
+  try {
+    const body = await withDeadline(endpoint.timeoutMs, signal, (either) => adapter.send(wire, either));
+    const reply = withoutKey(JSON.stringify(body), endpoint.apiKey);
+    if (reply.length > MAX_REPLY_CHARACTERS) throw new Error(`The reply has ${reply.length} characters.`);
+    result = adapter.decode(body);
+    outcome = {
+      reportedModel: result.reportedModel,
+      reply,
+      error: null,
+      usage: usageOf(result.tokens, endpoint.price),
+    };
+  } catch (error) {
+    result = diagnose(error, endpoint);
+    const cause = signal.aborted ? 'Stopped before the reply came.' : `${result.message} (${result.detail})`;
+    outcome = { reportedModel: null, reply: null, error: cause, usage: NO_USAGE };
+  }
+  record({
+    purpose: request.purpose,
+    provider: endpoint.provider,
+    requestedModel: endpoint.model,
+    system: wire.system,
+    tools: JSON.stringify(wire.tools),
+    messages: wire.messages.map((message) => JSON.stringify(message)),
+    settings: wire.settings,
+    milliseconds: Math.round(performance.now() - started),
+    ...outcome,
+  });
+  return result;
+}
+
+/** An SDK's own time-out ends with the headers, so a body that stalls would hang for ever. */
+async function withDeadline<T>(ms: number, signal: AbortSignal, run: (either: AbortSignal) => Promise<T>): Promise<T> {
+  const either = new AbortController();
+  const stop = (): void => either.abort();
+  const timer = setTimeout(stop, ms);
+  signal.addEventListener('abort', stop);
+  try {
+    return await run(either.signal);
+  } catch (error) {
+    throw either.signal.aborted ? new TimedOut(`No reply in ${ms} ms`) : error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}
