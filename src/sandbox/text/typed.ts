@@ -1,0 +1,34 @@
+import { type Directory, handleOf } from '../workspace/directory.js';
+
+const LINKABLE =
+  /(?<url>https?:\/\/[^\s<>|]*[^\s<>|.,;:!?)'"])|(?<![\w.+-])(?<address>[\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<![\w&])(?<name>[@#][\w-]+(?:\.[\w-]+)*)|[&<>]/g;
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+export function escapeEntities(text: string): string {
+  return text.replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
+}
+
+export function decodeEntities(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+}
+
+/** What a person typed, as Slack hands it to an app: entities escaped; names, addresses and URLs in angle brackets. */
+export function encodeTyped(typed: string, directory: Directory): string {
+  return typed.replace(LINKABLE, (match: string, url?: string, address?: string, name?: string) => {
+    if (url) return `<${escapeEntities(url)}>`;
+    if (address) return `<mailto:${address}|${address}>`;
+    return name ? encodeName(name, directory) : escapeEntities(match);
+  });
+}
+
+function encodeName(typed: string, directory: Directory): string {
+  const name = typed.slice(1).toLowerCase();
+  if (typed.startsWith('#')) {
+    const channel = [...directory.channels.values()].find((each) => !each.directWith && each.name === name);
+    return channel ? `<#${channel.id}|${channel.name}>` : typed;
+  }
+  if (['here', 'channel', 'everyone'].includes(name)) return `<!${name}>`;
+  for (const person of directory.people.values()) if (handleOf(person) === name) return `<@${person.id}>`;
+  for (const [id, group] of directory.groups) if (group.handle === name) return `<!subteam^${id}|@${name}>`;
+  return typed;
+}
