@@ -1,0 +1,37 @@
+import type { DocumentInfo } from '../../domain/documents.js';
+
+/** Where a document comes from. */
+export interface Place {
+  /** An absolute path or a URL. */
+  source: string;
+  /** From the folder that was ingested, with forward slashes. Its first folder is the collection. */
+  path: string;
+  /** It lies in the documents folder, and follows that folder if it moves. */
+  watched: boolean;
+}
+
+/** What a person has set. It outranks what is read from the file, in later versions too. */
+export type Corrections = Partial<Pick<DocumentInfo, 'title' | 'date' | 'status' | 'supersededBy'>>;
+
+export interface Entry extends Place {
+  info: DocumentInfo;
+  corrections: Corrections;
+}
+
+export function fileName({ path }: Pick<Place, 'path'>): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function collectionOf({ path }: Place): string | null {
+  return path.includes('/') ? path.slice(0, path.indexOf('/')) : null;
+}
+
+/** Case is ignored, so that a policy's "HR" closes the folder "hr". A deeper folder can be named too. */
+export function isInCollection({ path }: Place, collection: string): boolean {
+  const folder = collection.replaceAll('\\', '/').replace(/^\.?\/+|\/+$/g, '');
+  return fold(path).startsWith(`${fold(folder)}/`);
+}
+
+export function fold(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}
