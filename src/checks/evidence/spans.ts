@@ -26,3 +26,19 @@ export function excerpt(text: string, length = 120): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
 }
+
+export function textBefore(text: string, { start }: Span, length: number): string {
+  return text.slice(Math.max(0, start - length), start);
+}
+
+export function textAfter(text: string, { end }: Span, length: number): string {
+  return text.slice(end, end + length);
+}
+
+/** Without the characters that a reader cannot see, which could split a number or a link in two. */
+export function visible(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g, '')
+    .replace(/[\p{Zs}\p{Co}]/gu, ' ');
+}

@@ -1,0 +1,201 @@
+import type { Decimal } from 'decimal.js';
+import { Exact, timesTenTo } from '../../domain/numbers.js';
+import type { Calculation, Step } from '../../domain/research.js';
+import type { NumberToken } from '../../tools/calculator/tokens.js';
+import type { Draft } from './draft.js';
+import type { Amount } from './figures.js';
+import { type Input, inputsOf, isConstant } from './inputs.js';
+import { datesIn, readingsOf, roundsTo, type Stated } from './match.js';
+import type { Source, Sources } from './sources.js';
+import type { Unit } from './units.js';
+
+/** A calculation whose inputs have been traced. */
+export interface Working extends Calculation {
+  /** Null for a comparison. */
+  size: Decimal | null;
+  inputs: TracedInput[];
+  /** Inputs with no source that the draft may use, its own or an earlier calculation's. */
+  faults: TracedInput[];
+  /** The sources that its inputs came from, through any earlier calculation. */
+  roots: Source[];
+  measure: Measure;
+}
+
+interface TracedInput {
+  text: string;
+  value: Decimal | null;
+  /** `uncited` is a page that a tool returned but the draft does not cite. */
+  origin: 'source' | 'working' | 'constant' | 'uncited' | 'none';
+  /** For an officer. */
+  from: string;
+  roots: Source[];
+  faults: TracedInput[];
+  measure: Measure;
+}
+
+/** What a result may be measured in, going by its inputs. */
+interface Measure {
+  /** Scales that were left off the inputs, so that the result is in them too. */
+  powers: number[];
+  units: Unit[];
+  currencies: string[];
+}
+
+const NO_MEASURE: Measure = { powers: [], units: [], currencies: [] };
+const SCALES = [3, 5, 6, 7, 9];
+
+export function traceCalculations(steps: readonly Step[], draft: Draft, sources: Sources): Working[] {
+  const workings: Working[] = [];
+  for (const { calculation, isError, tool } of steps) {
+    if (!calculation || isError) continue;
+    // Both terms of a ratio are amounts, however round they are.
+    const cues = tool === 'calculate_ratio' ? null : `${sources.asker.text}\n${draft.masked}`;
+    const inputs = inputsOf(calculation.expression).map((input) =>
+      traceInput(input, { draft, sources, workings, cues }),
+    );
+    workings.push(workingOf(calculation, inputs));
+  }
+  return workings;
+}
+
+function workingOf(calculation: Calculation, traced: TracedInput[]): Working {
+  const onlyConstants = traced.every(({ origin }) => origin === 'constant');
+  const inputs = onlyConstants ? traced.map((input): TracedInput => ({ ...input, origin: 'none' })) : traced;
+  const faults = inputs.flatMap((input) => (['none', 'uncited'].includes(input.origin) ? [input] : input.faults));
+  const all = <T>(pick: (input: TracedInput) => T[]): T[] => [...new Set(inputs.flatMap(pick))];
+  return {
+    ...calculation,
+    size: /\d/.test(calculation.value) ? new Exact(calculation.value).abs() : null,
+    inputs,
+    faults: [...new Set(faults)],
+    roots: all(({ roots }) => roots),
+    measure: {
+      powers: all(({ measure }) => measure.powers),
+      units: all(({ measure }) => measure.units),
+      currencies: all(({ measure }) => measure.currencies),
+    },
+  };
+}
+
+interface Scene {
+  draft: Draft;
+  sources: Sources;
+  workings: readonly Working[];
+  /** Text that shows which unit constants are called for; null where none is. */
+  cues: string | null;
+}
+
+function traceInput(input: Input, { draft, sources, workings, cues }: Scene): TracedInput {
+  const { token } = input;
+  const value = token.type === 'number' ? token.value.abs() : null;
+  const untraced: TracedInput = {
+    text: token.text,
+    value,
+    origin: 'none',
+    from: '',
+    roots: [],
+    faults: [],
+    measure: NO_MEASURE,
+  };
+  const among = (candidates: readonly Source[], origin: 'source' | 'uncited'): TracedInput | null => {
+    for (const source of candidates) {
+      const measure = measureIn(source, input);
+      if (measure) return { ...untraced, origin, from: source.name || 'the question', roots: [source], measure };
+    }
+    return null;
+  };
+  const shown = [...sources.shown.values()];
+  const tables = shown.filter(({ kind }) => kind === 'table');
+  const direct = among([sources.asker, ...draft.cited, ...tables, ...sources.supplied], 'source');
+  if (direct) return direct;
+  const earlier = workings.filter((working) => token.type === 'number' && carriesOn(token, working));
+  const working = earlier.find(({ faults }) => faults.length === 0) ?? earlier[0];
+  if (working) {
+    const { expression, roots, faults, measure } = working;
+    return { ...untraced, origin: 'working', from: expression, roots, faults, measure };
+  }
+  if (cues !== null && isConstant(input, cues)) return { ...untraced, origin: 'constant', from: 'a constant' };
+  return among(shown, 'uncited') ?? untraced;
+}
+
+/** Null if the source does not hold the input. */
+function measureIn(source: Source, { token }: Input): Measure | null {
+  if (token.type === 'date') return datesIn(source, [token.date]).length > 0 ? { ...NO_MEASURE, units: ['day'] } : null;
+  const amounts = source.figures().flatMap((figure) => (figure.kind === 'amount' ? readingsOf(figure) : []));
+  const measures = amounts.flatMap((amount) => measureAs(token, amount, source) ?? []);
+  return measures.find((measure) => Object.values(measure).flat().length > 0) ?? measures[0] ?? null;
+}
+
+/** An input may be an amount in full, at its face value, in another scale, or a rate as 0.05 or 1.05. */
+function measureAs(token: NumberToken, amount: Amount, source: Source): Measure | null {
+  const value = token.value.abs();
+  const { face, power, unit, currency } = amount;
+  const isRate = unit === 'percent' || unit === 'basis point';
+  if (isRate || token.unit === '%') {
+    const rate = timesTenTo(face, unit === 'basis point' ? -4 : -2);
+    if (!isRate && (unit || currency || power)) return null;
+    if (value.equals(rate) || (token.unit !== '%' && value.minus(1).abs().equals(rate))) return NO_MEASURE;
+    return isRate && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [unit] } : null;
+  }
+  if (value.precision() !== face.precision()) return null;
+  const table = source.tableUnits();
+  const fulls = power > 0 || unit ? [power] : [0, ...table.powers];
+  const powers = fulls.flatMap((full) =>
+    [0, full, ...(full > 0 ? SCALES : [])].filter((left) => timesTenTo(face, full - left).equals(value)),
+  );
+  if (powers.length === 0) return null;
+  const currencies = currency ? [currency] : unit || amount.counts ? [] : table.currencies;
+  return { powers: powers.filter(Boolean), units: unit ? [unit] : [], currencies };
+}
+
+/** An earlier result may be typed in again rounded, or as a percentage. */
+function carriesOn(token: NumberToken, { size }: Working): boolean {
+  const value = token.value.abs();
+  if (!size) return false;
+  return [size, size.times(100), size.dividedBy(100)].some((form, index) => {
+    if (index > 0 && (index === 1 ? size.greaterThan(10) : token.unit !== '%')) return false;
+    return form.equals(value) || (value.precision() > 1 && form.toDecimalPlaces(value.decimalPlaces()).equals(value));
+  });
+}
+
+/** Whether a draft's amount is this calculation's result, in a unit that its inputs allow. */
+export function isResultOf(working: Working, stated: Stated<Amount>): boolean {
+  const { currency } = stated.figure;
+  const { currencies } = working.measure;
+  if (currency && currencies.length > 0 && !currencies.includes(currency)) return false;
+  return facesOf(working, stated).some((face) => roundsTo(face, stated));
+}
+
+function facesOf({ size, inputs, measure }: Working, { figure, powers }: Stated<Amount>): Decimal[] {
+  if (!size) return [];
+  const constants = inputs.flatMap(({ origin, value }) => (origin === 'constant' && value ? [value.toNumber()] : []));
+  const byHundred = inputs.some(({ value }) => value?.equals(100));
+  const converted = constants.some((constant) => constant > 1);
+  const unmeasured = measure.units.length + measure.currencies.length === 0;
+  switch (figure.unit) {
+    case 'percent':
+      return [size.times(100), ...(byHundred || measure.units.includes('percent') ? [size] : [])];
+    case 'basis point':
+      return [
+        size.times(10_000),
+        ...(measure.units.includes('percent') ? [size.times(100)] : []),
+        ...(converted || measure.units.includes('basis point') ? [size] : []),
+      ];
+    case 'times':
+      return [size];
+    case null: {
+      const faces = [0, ...measure.powers].flatMap((from) =>
+        [figure.power, ...(figure.power ? [] : powers)].map((to) => timesTenTo(size, from - to)),
+      );
+      return constants.some((constant) => constant >= 100) ? [...faces, size] : faces;
+    }
+    default:
+      return converted || unmeasured || measure.units.includes(figure.unit) ? [size] : [];
+  }
+}
+
+/** Each input beside its source, for the card. */
+export function describeInputs({ inputs }: Working): string {
+  const traced = inputs.filter(({ origin }) => origin !== 'constant');
+  return [...new Set(traced.map(({ text, from }) => `${text} from ${from || 'no source'}`))].join('; ');
+}

@@ -1,0 +1,66 @@
+import { type Expression, parse, type Term } from '../../tools/calculator/parse.js';
+import type { DateToken, NumberToken } from '../../tools/calculator/tokens.js';
+
+/** A number or date typed into a calculation, and the part that it plays there. */
+export interface Input {
+  token: NumberToken | DateToken;
+  /** A `count` divides a sum of that many terms, as in an average. */
+  role: 'factor' | 'term' | 'count';
+}
+
+export function inputsOf(expression: string): Input[] {
+  return inputsIn(parse(expression), 'term');
+}
+
+function inputsIn(term: Expression, role: Input['role']): Input[] {
+  switch (term.type) {
+    case 'number':
+    case 'date':
+      return [{ token: term, role }];
+    case 'bracket':
+    case 'negative':
+    case 'percent':
+      return inputsIn(term.inner, role);
+    case 'call':
+      // The places to round to are not an amount.
+      return term.terms.slice(0, term.name === 'round' ? 1 : undefined).flatMap((inner) => inputsIn(inner, 'term'));
+    case 'comparison':
+      return [...inputsIn(term.left, 'term'), ...inputsIn(term.right, 'term')];
+    case 'operation': {
+      const part = term.operator === '+' || term.operator === '-' ? 'term' : 'factor';
+      const averages =
+        term.operator === '/' && term.right.type === 'number' && term.right.value.equals(termsIn(term.left));
+      return [...inputsIn(term.left, part), ...inputsIn(term.right, averages ? 'count' : part)];
+    }
+  }
+}
+
+function termsIn(term: Term): number {
+  if (term.type === 'bracket') return termsIn(term.inner);
+  if (term.type === 'call' && term.name === 'sum') return term.terms.length;
+  return term.type === 'operation' && term.operator === '+' ? termsIn(term.left) + termsIn(term.right) : 1;
+}
+
+const SCALE_CUE = /thousand|lakh|lac\b|million|crore|billion|trillion|\d ?(?:k|mn?|cr|bn)\b/i;
+
+/** A factor that converts a unit needs no source, so long as the question or draft speaks of that unit. */
+const CONVERSIONS: [factors: number[], cue: RegExp][] = [
+  [[10, 1e3, 1e5, 1e6, 1e7, 1e9], SCALE_CUE],
+  [[1e4], /basis point|bps?\b/i],
+  [[12], /month|year|annu/i],
+  [[360, 365, 366], /\bda(?:ys?|ily)\b|year|annu/i],
+  [[30], /\bda(?:ys?|ily)\b.{0,200}month|month.{0,200}\bda(?:ys?|ily)\b/is],
+  [[7, 52], /week/i],
+  [[24, 60], /hour|minute/i],
+  [[3, 4], /quarter|third|fourth/i],
+  [[2, 0.5], /half|semi|twice|double|third|average|round trip|each way/i],
+];
+
+export function isConstant({ token, role }: Input, cues: string): boolean {
+  if (token.type === 'date') return false;
+  const value = token.value.toNumber();
+  if (role === 'count' || value === 0 || value === 1) return true;
+  if (token.unit !== null) return false;
+  if (value === 100) return role === 'factor' || /%|per ?cent/i.test(cues);
+  return role === 'factor' && CONVERSIONS.some(([factors, cue]) => factors.includes(value) && cue.test(cues));
+}

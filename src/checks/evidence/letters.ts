@@ -1,0 +1,31 @@
+/** A text reduced to what a quotation must keep: no case, spacing, hyphens or punctuation. */
+export interface Letters {
+  run: string;
+  /** The offsets in `run` where a word starts or ends. */
+  edges: Set<number>;
+}
+
+/** Numbers keep their points, so that 1.5 is not 15; signs that change a meaning count as words. */
+const WORD =
+  /[\p{Script=Han}\p{Script=Thai}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{M}]+|\d+(?:[.,]\d+)*|[%<>≤≥\p{Sc}]/gu;
+const MOST_TRIES = 200;
+
+export function lettersOf(text: string): Letters {
+  const edges = new Set([0]);
+  let run = '';
+  for (const word of text.normalize('NFKC').toLowerCase().match(WORD) ?? []) {
+    run += word.replaceAll(',', '');
+    edges.add(run.length);
+  }
+  return { run, edges };
+}
+
+/** Where whole words spell `run`, at or after `from`; -1 if nowhere. "secured" is not found in "unsecured". */
+export function findRun({ run: text, edges }: Letters, run: string, from = 0): number {
+  let at = text.indexOf(run, from);
+  for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {
+    if (edges.has(at) && edges.has(at + run.length)) return at;
+    at = text.indexOf(run, at + 1);
+  }
+  return -1;
+}

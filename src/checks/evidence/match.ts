@@ -1,0 +1,173 @@
+import type { Decimal } from 'decimal.js';
+import type { WrittenDate } from '../../domain/number-dates.js';
+import { timesTenTo } from '../../domain/numbers.js';
+import { type Amount, type DateFigure, type Figure, isBare, type Label } from './figures.js';
+import { findRun, lettersOf } from './letters.js';
+import type { Source } from './sources.js';
+import { conversion, isPeriod } from './units.js';
+
+/** A figure in a draft, with what the words around it add. */
+export interface Stated<Kind extends Figure = Figure> {
+  figure: Kind;
+  text: string;
+  /** "about ₹5 crore" or "over ₹5 crore". */
+  hedge: 'about' | 'over' | null;
+  /** Scales that the draft's own headings offer to a bare number. */
+  powers: readonly number[];
+}
+
+const ROUNDING_SHARE = 0.05;
+const HEDGED_SHARE = 0.1;
+
+/** Each figure in a source that bears out the stated one. Exact matches shut out rounded ones. */
+export function matchesIn(source: Source, stated: Stated): Figure[] {
+  const { figure } = stated;
+  if (figure.kind === 'date') return datesIn(source, figure.readings);
+  if (figure.kind === 'label') return labelsIn(source, figure);
+  const amount = { ...stated, figure };
+  const exact = source.figures().filter((found) => bearsOut(found, source, amount, isEqual));
+  return exact.length > 0 ? exact : source.figures().filter((found) => bearsOut(found, source, amount, isRounded));
+}
+
+type Likeness = (value: Decimal, stated: Stated<Amount>) => boolean;
+
+function bearsOut(found: Figure, source: Source, stated: Stated<Amount>, isLike: Likeness): boolean {
+  if (found.kind === 'date')
+    return stated.figure.isYear && found.readings.some(({ year }) => stated.figure.face.equals(year ?? 0));
+  if (found.kind === 'label' || !couldBeAlike(found, stated.figure)) return false;
+  return readingsOf(stated.figure).some((figure) =>
+    readingsOf(found).some((reading) =>
+      restate(reading, source, { ...stated, figure }).some((value) => isLike(value, { ...stated, figure })),
+    ),
+  );
+}
+
+const leadingDigits = new WeakMap<Amount, number>();
+
+/** A cheap first test. Scales only move the point, so all but periods must begin with much the same digits. */
+function couldBeAlike(a: Amount, b: Amount): boolean {
+  if (isPeriod((a.upTo ?? a).unit) && isPeriod((b.upTo ?? b).unit)) return true;
+  const apart = Math.abs(leadOf(a) - leadOf(b));
+  return Math.min(apart, 1 - apart) <= -Math.log10(1 - HEDGED_SHARE);
+}
+
+function leadOf(amount: Amount): number {
+  const known = leadingDigits.get(amount);
+  if (known !== undefined) return known;
+  const size = Math.log10(amount.face.toNumber() || 1);
+  leadingDigits.set(amount, size - Math.floor(size));
+  return size - Math.floor(size);
+}
+
+export function readingsOf(amount: Amount): Amount[] {
+  const { upTo } = amount;
+  if (!upTo || isBare(upTo)) return [amount];
+  return [amount, { ...amount, unit: upTo.unit, power: upTo.power, currency: amount.currency ?? upTo.currency }];
+}
+
+/** The face values that a source's amount could have when written in the stated unit and scale. */
+function restate(found: Amount, source: Source, { figure, powers }: Stated<Amount>): Decimal[] {
+  if (!currencyFits(found, source, figure)) return [];
+  if (figure.unit) return inUnit(found, source, figure);
+  if (found.unit) return isBare(figure) ? [found.face] : [];
+  const theirs = takesTableUnits(found, source) || (found.currency && !found.power) ? source.tableUnits().powers : [];
+  const ours = figure.power === 0 && !figure.counts ? powers : [];
+  const values = [found.power, ...theirs].flatMap((from) =>
+    [figure.power, ...ours].map((to) => timesTenTo(found.face, from - to)),
+  );
+  // A line of working leaves out the scale: "1,350 ÷ 10,000".
+  return isBare(figure) && !figure.counts ? [...values, found.face] : values;
+}
+
+function currencyFits(found: Amount, source: Source, figure: Amount): boolean {
+  if (!figure.currency) return true;
+  if (found.currency) return found.currency === figure.currency;
+  if (source.kind === 'page' && isBare(found) && !takesTableUnits(found, source)) return false;
+  const { currencies } = source.tableUnits();
+  return currencies.length === 0 || currencies.includes(figure.currency);
+}
+
+function inUnit(found: Amount, source: Source, { unit, power }: Amount): Decimal[] {
+  if (!unit) return [];
+  const borrowed = source.kind === 'asker' ? [unit] : source.tableUnits().units;
+  const units = found.unit ? [found.unit] : takesTableUnits(found, source) ? borrowed : [];
+  return units.flatMap((from) => {
+    const fraction = conversion(from, unit);
+    return fraction
+      ? [
+          timesTenTo(found.face, found.power - power)
+            .times(fraction[0])
+            .dividedBy(fraction[1]),
+        ]
+      : [];
+  });
+}
+
+function takesTableUnits(found: Amount, source: Source): boolean {
+  return isBare(found) && !found.isYear && (source.kind !== 'page' || !(found.counts || found.inWords));
+}
+
+function isEqual(value: Decimal, { figure }: Stated<Amount>): boolean {
+  return value.equals(figure.face);
+}
+
+/** Periods and years on a page are never rounded: "90 days" and "89 days" are different rules. */
+function isRounded(value: Decimal, stated: Stated<Amount>): boolean {
+  return !isPeriod(stated.figure.unit) && !stated.figure.isYear && roundsTo(value, stated);
+}
+
+/** Whether the stated figure is `value`, rounded to the places written and still close to it. */
+export function roundsTo(value: Decimal, { figure: { face, places }, hedge }: Stated<Amount>): boolean {
+  const error = value.minus(face).abs();
+  if (error.greaterThan(value.times(hedge === 'about' ? HEDGED_SHARE : ROUNDING_SHARE))) return false;
+  if (value.toDecimalPlaces(places).equals(face)) return true;
+  if (hedge === 'about') return places === 0 && value.toSignificantDigits(face.precision()).equals(face);
+  return hedge === 'over' && timesTenTo(value, places).floor().equals(timesTenTo(face, places));
+}
+
+export function datesIn(source: Source, readings: readonly WrittenDate[]): DateFigure[] {
+  const dates = source.figures().filter((found) => found.kind === 'date');
+  const whole = dates.filter((found) => anyPair(readings, found.readings, covers));
+  if (whole.length > 0) return whole;
+  // A table's heading gives the day once, above a row of years.
+  const years = new Set(
+    source.figures().flatMap((found) => (found.kind === 'amount' && found.isYear ? [found.face.toNumber()] : [])),
+  );
+  const dayAndMonths = readings.flatMap((date) =>
+    years.has(date.year ?? 0) && date.day ? [{ ...date, year: null }] : [],
+  );
+  const headings = dates.filter(
+    (found) =>
+      found.readings[0]?.year === null ||
+      /^(?:,| \|| and)? (?:19|20)\d\d/.test(source.text.slice(found.end, found.end + 10)),
+  );
+  return headings.filter((found) => anyPair(dayAndMonths, found.readings, covers));
+}
+
+function anyPair<T>(firsts: readonly T[], seconds: readonly T[], fit: (first: T, second: T) => boolean): boolean {
+  return firsts.some((first) => seconds.some((second) => fit(first, second)));
+}
+
+/** A draft may say less of a date than its source, but not more. */
+function covers(stated: WrittenDate, found: WrittenDate): boolean {
+  return (
+    stated.month === found.month &&
+    (stated.year ?? found.year) === found.year &&
+    (stated.day ?? found.day) === found.day
+  );
+}
+
+function labelsIn(source: Source, label: Label): Figure[] {
+  const found = source.figures().filter((other) => {
+    if (other.kind === 'label') return other.key === label.key || other.key.startsWith(`${label.key}.`);
+    return (
+      other.kind === 'amount' &&
+      isBare(other) &&
+      `${source.text.slice(other.start, other.end)}.`.startsWith(`${label.key}.`)
+    );
+  });
+  // "CET1" may be printed "CET 1". The label then stands for itself, with no place in the source.
+  const spelt =
+    found.length === 0 && /\p{L}/u.test(label.key) && findRun(source.letters(), lettersOf(label.key).run) >= 0;
+  return spelt ? [{ ...label, start: 0, end: 0 }] : found;
+}

@@ -1,0 +1,154 @@
+import { citationOf, type Passage } from '../../domain/documents.js';
+import { Exact } from '../../domain/numbers.js';
+import type { Step } from '../../domain/research.js';
+import { type Listing, readListings } from '../../models/markup.js';
+import type { Citation } from './citations.js';
+import { type Amount, amountOf, type Figure, findFigures } from './figures.js';
+import { type Letters, lettersOf } from './letters.js';
+import { blank, spanOf, visible } from './spans.js';
+import { type TableUnits, tableUnitsOf } from './units.js';
+import { lazy, stemsOf } from './wording.js';
+
+/** A text that a draft may draw on. Most pages shown are never cited, so each reading waits until it is needed. */
+export interface Source {
+  kind: 'page' | 'table' | 'listing' | 'asker' | 'given';
+  /** A citation, or a few words for an officer. */
+  name: string;
+  text: string;
+  passages: Passage[];
+  figures(): Figure[];
+  tableUnits(): TableUnits;
+  stems(): Set<string>;
+  letters(): Letters;
+}
+
+export interface Sources {
+  /** Each page and table that a tool returned, by its citation. */
+  shown: Map<string, Source>;
+  asker: Source;
+  /** What code supplied: today's date, the firm's profile and any list of documents. */
+  supplied: Source[];
+  listings: Listing[];
+}
+
+export interface Materials {
+  /** The asker's own words in this thread, the current question last. */
+  questions: readonly string[];
+  steps: readonly Step[];
+  /** YYYY-MM-DD. */
+  today?: string;
+  /** Text from code that the draft may repeat, such as the firm's profile and whom to ask. */
+  given?: string;
+}
+
+/** Only passages and listings are taken from a step. The rest of a result may echo the model, or be written by one. */
+export function gatherSources({ questions, steps, today, given }: Materials): Sources {
+  const sound = steps.filter((step) => !step.isError);
+  const asker = sourceOf('asker', '', questions.toReversed().join('\n\n'));
+  const listings = sound.flatMap((step) => (step.tool === 'list_documents' ? readListings(step.result) : []));
+  const supplied = [
+    sourceOf('given', "today's date", today ?? ''),
+    sourceOf('given', "the firm's settings", given ?? ''),
+    sourceOf('listing', 'the list of documents', describeListings(listings)),
+  ];
+  return { shown: shownSources(sound, asker), asker, supplied, listings };
+}
+
+/** A table has one page, so a citation of it holds with or without that page. */
+export function sourceCited({ shown }: Sources, citation: Citation): Source | undefined {
+  const whole = citation.page === 1 ? shown.get(citationOf({ ...citation, page: null })) : undefined;
+  return shown.get(citationOf(citation)) ?? whole;
+}
+
+function shownSources(steps: readonly Step[], asker: Source): Map<string, Source> {
+  const pages = new Map<string, Map<string, Passage>>();
+  const texts = new Map<Passage, string>();
+  for (const step of steps) {
+    for (const passage of step.passages) {
+      const name = citationOf(passage);
+      pages.set(name, (pages.get(name) ?? new Map()).set(passage.text, passage));
+      texts.set(passage, passage.page === null ? withoutEchoes(passage.text, step, asker) : passage.text);
+    }
+  }
+  const sources = [...pages].map(([name, byText]) => {
+    const passages = [...byText.values()];
+    const text = [...passages.map((passage) => texts.get(passage)), ...new Set(passages.map(headingOf))].join('\n\n');
+    return sourceOf(passages[0]?.page === null ? 'table' : 'page', name, text, passages);
+  });
+  return new Map(sources.map((source) => [source.name, source]));
+}
+
+function headingOf({ doc, title, date, section }: Passage): string {
+  const years = doc.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
+  return [title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ');
+}
+
+/** A table's result repeats its filter. A number there came from the model, unless the asker gave it. */
+function withoutEchoes(text: string, step: Step, asker: Source): string {
+  const faces = (figures: Figure[]) => figures.flatMap((each) => (each.kind === 'amount' ? [each.face.toFixed()] : []));
+  const { doc: _doc, n: _rows, column: _column, by: _by, ...filters } = Object(step.arguments);
+  const asked = new Set(faces(asker.figures()));
+  const echoed = new Set(faces(findFigures(JSON.stringify(filters))).filter((face) => !asked.has(face)));
+  if (echoed.size === 0) return text;
+  const lines = text.split('\n').map((line) => {
+    const echoes = findFigures(line).filter((each) => each.kind === 'amount' && echoed.has(each.face.toFixed()));
+    return line.includes(' | ') ? line : blank(line, echoes, ' ');
+  });
+  return lines.join('\n');
+}
+
+function describeListings(listings: readonly Listing[]): string {
+  if (listings.length === 0) return '';
+  const tables = listings.filter((listing) => listing.table).length;
+  const lines = listings.map(({ title, date, status, pages, table = [] }) => {
+    const sheets = table.map(
+      ({ name, columns, rows }) => `${name}: ${rows} rows, ${columns.length} columns (${columns.join(', ')})`,
+    );
+    return [title, date, status, pages && `${pages} pages`, ...sheets].filter(Boolean).join('; ');
+  });
+  return [`${listings.length} files: ${listings.length - tables} documents and ${tables} tables`, ...lines].join('\n');
+}
+
+function sourceOf(kind: Source['kind'], name: string, original: string, passages: Passage[] = []): Source {
+  const text = visible(original);
+  const figures = lazy(() => [...findFigures(text), ...impliedAmounts(text)]);
+  const tableUnits = lazy(() => tableUnitsOf(text, blank(text, figures(), ' ')));
+  return {
+    kind,
+    name,
+    text,
+    passages,
+    figures,
+    tableUnits,
+    stems: lazy(() => stemsOf(text)),
+    letters: lazy(() => lettersOf(text)),
+  };
+}
+
+/** Words that a faithful draft may turn into a figure. */
+const IMPLIED: [pattern: string, face: number, traits: Partial<Amount>][] = [
+  ['half[\\s-]year(?:ly)?|semi-?annual(?:ly)?', 6, { unit: 'month' }],
+  ['annually|yearly|(?:a|every|each) year', 1, { unit: 'year' }],
+  ['quarterly|(?:a|every|each) quarter', 3, { unit: 'month' }],
+  ['monthly|(?:a|every|each) month', 1, { unit: 'month' }],
+  ['fortnight(?:ly)?', 2, { unit: 'week' }],
+  ['weekly|(?:a|every|each) week', 1, { unit: 'week' }],
+  ['an hour', 1, { unit: 'hour' }],
+  ['half', 50, { unit: 'percent' }],
+  ['a third', 100 / 3, { unit: 'percent' }],
+  ['twice|double', 2, { unit: 'times' }],
+  ['thrice|triple', 3, { unit: 'times' }],
+  ['a lakh', 1, { power: 5 }],
+  ['a million', 1, { power: 6 }],
+  ['a crore', 1, { power: 7 }],
+  ['a billion', 1, { power: 9 }],
+  ['nil', 0, {}],
+];
+const ANY_IMPLIED = new RegExp(`\\b(?:${IMPLIED.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'gi');
+
+function impliedAmounts(text: string): Amount[] {
+  return [...text.matchAll(ANY_IMPLIED)].flatMap((match) => {
+    const implied = IMPLIED[match.slice(1).findIndex(Boolean)];
+    return implied ? [amountOf(spanOf(match), new Exact(implied[1]), { ...implied[2], inWords: true })] : [];
+  });
+}

@@ -1,0 +1,169 @@
+import type { Finding, TracedFigure } from '../../domain/findings.js';
+import { type Company, isPresentedAsAskers, isPresentedAsResult } from './attribution.js';
+import { describeInputs, isResultOf, type Working } from './calculations.js';
+import { type Draft, sourcesFor } from './draft.js';
+import type { Figure } from './figures.js';
+import { matchesIn } from './match.js';
+import { closest, contextOf, contradiction } from './placement.js';
+import type { Quotation } from './quotations.js';
+import type { Source, Sources } from './sources.js';
+import { contains } from './spans.js';
+import { type ClaimedFigure, claimedFigures } from './stated.js';
+
+/** All that is known of a case by the time its figures are traced. */
+export interface Scene {
+  draft: Draft;
+  sources: Sources;
+  workings: readonly Working[];
+  /** The quotations that were found in their source. */
+  verified: readonly Quotation[];
+}
+
+export interface Trace {
+  stated: ClaimedFigure;
+  /** Null for a figure that needs no line on the card, such as a paragraph number that was found. */
+  shown: TracedFigure | null;
+  finding?: Finding;
+  /** The cited source that holds it. */
+  source?: Source;
+  /** The calculation that it is the result of. */
+  working?: Working;
+}
+
+interface Place {
+  source: Source;
+  matches: Figure[];
+}
+
+export function traceFigures(scene: Scene): Trace[] {
+  const { draft, sources } = scene;
+  const claimed = claimedFigures(draft);
+  const places = new Map(claimed.map((stated) => [stated, placesIn(sourcesFor(stated.claim, draft, sources), stated)]));
+  return claimed.map((stated) => {
+    if (stated.figure.kind === 'label') return traceLabel(stated, scene);
+    const cited = places.get(stated) ?? [];
+    const onPage = claimed.filter(
+      (other) => other.claim === stated.claim && other.figure.kind !== 'label' && places.get(other)?.length,
+    );
+    const pages = sourcesFor(stated.claim, draft, sources);
+    const derived = scene.workings.filter(({ roots }) => roots.some((root) => pages.includes(root)));
+    return traceFigure(stated, cited, { onPage, derived }, scene);
+  });
+}
+
+function traceFigure(stated: ClaimedFigure, cited: readonly Place[], company: Company, scene: Scene): Trace {
+  const quoted = scene.verified.some((quotation) => contains(quotation, stated.figure.start));
+  const elsewhere = asResult(stated, company, scene) ?? asSupplied(stated, company, scene);
+  // With no citation of its own, a result or the asker's figure is not put down to a page that happens to hold it.
+  if (elsewhere?.working && !elsewhere.working.faults.length && !quoted && stated.claim.own.length === 0)
+    return elsewhere;
+  const objections = cited.map(({ matches, source }) =>
+    quoted ? null : contradiction(matches, source, stated, scene.draft),
+  );
+  const place = cited[objections.indexOf(null)];
+  if (place) return { stated, shown: shownAt(place, stated, scene), source: place.source };
+  if (elsewhere) return elsewhere;
+  if (cited[0]) {
+    return untraced(
+      stated,
+      'figure',
+      `is on ${cited[0].source.name}, but of something else. The page says: "${objections[0]}"`,
+    );
+  }
+  // A quotation's line breaks differ from the page's, which can turn a list number into a bare amount.
+  if (quoted && stated.figure.kind === 'amount' && !stated.figure.currency) return { stated, shown: null };
+  return unsupported(stated, scene);
+}
+
+function placesIn(candidates: Iterable<Source>, stated: ClaimedFigure): Place[] {
+  return [...candidates]
+    .map((source) => ({ source, matches: matchesIn(source, stated) }))
+    .filter(({ matches }) => matches.length > 0);
+}
+
+function shownAt({ source, matches }: Place, stated: ClaimedFigure, { draft }: Scene): TracedFigure {
+  const match = closest(matches, source, stated, draft)?.figure;
+  const origin = source.kind === 'page' || source.kind === 'asker' ? source.kind : 'tool';
+  return { figure: stated.text, origin, source: source.name, context: match ? contextOf(match, source) : '' };
+}
+
+function asResult(stated: ClaimedFigure, company: Company, { workings }: Scene): Trace | null {
+  const { figure, claim } = stated;
+  if (figure.kind !== 'amount') return null;
+  const results = workings.filter((working) => isResultOf(working, { ...stated, figure }) && !repeatsAsker(working));
+  const working = results.find(({ faults }) => faults.length === 0) ?? results[0];
+  if (!working) {
+    const isConstant = workings.some(({ inputs }) =>
+      inputs.some(({ origin, value }) => origin === 'constant' && value?.equals(figure.face)),
+    );
+    const inWorking = claim.own.length === 0 || isPresentedAsAskers(stated, company);
+    return isConstant && !figure.currency && figure.unit !== 'percent' && inWorking ? { stated, shown: null } : null;
+  }
+  const sound = working.faults.length === 0;
+  if (sound && claim.own.length > 0 && !company.derived.includes(working) && !isPresentedAsResult(stated, company))
+    return null;
+  const origin = working.faults.some((fault) => fault.origin === 'none') ? 'none' : 'tool';
+  return {
+    stated,
+    working,
+    shown: { figure: stated.text, origin, source: working.expression, context: describeInputs(working) },
+  };
+}
+
+/** "9 * 1" leaves the asker's 9 as unverified as it was. */
+function repeatsAsker({ inputs, size, roots }: Working): boolean {
+  const own = inputs.filter(({ origin }) => origin !== 'constant');
+  const forms = size ? [size, size.times(100), size.dividedBy(100)] : [];
+  const isFromAsker = roots.length === 1 && roots[0]?.kind === 'asker';
+  return (
+    isFromAsker && own.length === 1 && own[0]?.origin === 'source' && forms.some((form) => own[0]?.value?.equals(form))
+  );
+}
+
+/** From the asker, from code, or from a table that the claim does not cite. */
+function asSupplied(stated: ClaimedFigure, company: Company, scene: Scene): Trace | null {
+  const { asker, supplied, shown } = scene.sources;
+  const besideCitation = stated.claim.own.length > 0;
+  if (besideCitation && !isPresentedAsAskers(stated, company)) return null;
+  const tables = besideCitation ? [] : [...shown.values()].filter(({ kind }) => kind === 'table');
+  const [place] = placesIn([...tables, asker, ...supplied], stated);
+  return place ? { stated, shown: shownAt(place, stated, scene) } : null;
+}
+
+/** A paragraph number or a name such as "Tier 1" is often given on another page, so any text shown will do. */
+function traceLabel(stated: ClaimedFigure, { draft, sources, verified }: Scene): Trace {
+  const all = [...draft.cited, sources.asker, ...sources.supplied, ...sources.shown.values()];
+  const isKnown =
+    verified.some((quotation) => contains(quotation, stated.figure.start)) ||
+    all.some((source) => matchesIn(source, stated).length > 0);
+  return isKnown
+    ? { stated, shown: null }
+    : untraced(stated, 'figure', 'is not in any text that a tool returned, or in the question.');
+}
+
+function unsupported(stated: ClaimedFigure, { draft, sources }: Scene): Trace {
+  const { own } = stated.claim;
+  const other = [...sources.shown.values()].find((source) => matchesIn(source, stated).length > 0)?.name;
+  if (own.length === 0) {
+    if (other)
+      return untraced(stated, 'uncited', `has no citation. It appears on ${other}: cite the page that it comes from.`);
+    return untraced(
+      stated,
+      'figure',
+      "is not on a cited page, in a tool's result or in the question. Cite it, calculate it with the calculator, or leave it out.",
+    );
+  }
+  const cited = [...new Set(own.map(({ start, end }) => draft.text.slice(start, end)))].slice(0, 5).join(' or ');
+  const hint =
+    matchesIn(sources.asker, stated).length > 0
+      ? "It comes from the question: say so, and do not give it as the document's."
+      : other
+        ? `It appears on ${other}.`
+        : 'Give it as the page does, with the same unit, or work it out with the calculator.';
+  return untraced(stated, 'figure', `is not in the text shown from ${cited}. ${hint}`);
+}
+
+function untraced(stated: ClaimedFigure, kind: Finding['kind'], fault: string): Trace {
+  const shown: TracedFigure = { figure: stated.text, origin: 'none', source: '', context: '' };
+  return { stated, shown, finding: { kind, text: `"${stated.text}" ${fault}` } };
+}
