@@ -100,7 +100,7 @@ export type Case = CaseEvents['case.asked'] & {
   release: Release | null;
   ending: Ending | null;
   retraction: (Signed & { reason: string }) | null;
-  /** The question's message changed after the release. */
+  /** The question's message changed after the case closed. */
   amended: boolean;
   flags: (Signed & { notice: string })[];
   helpful: string[];
@@ -119,6 +119,16 @@ export function approvals({ votes }: Case): Vote[] {
 /** The reference that people quote. */
 export function shortId({ id }: Pick<Case, 'id'>): string {
   return id.slice(0, 8);
+}
+
+/** A resubmitted question has no message of its own. Its key is made from the old one, so it can be opened only once. */
+export function resubmittedTs(ts: string): string {
+  return `${ts}+`;
+}
+
+/** The Slack message that asked the question. */
+export function messageTs({ ts }: Case): string {
+  return ts.replace(/\++$/, '');
 }
 
 /** When the next timer of a hold falls due. */

@@ -35,7 +35,7 @@ const ALLOWED_IN: Record<keyof CaseEvents, readonly CaseState[] | 'any'> = {
   'case.withdrawn': ['queued', 'running', 'held'],
   'case.failed': ['queued', 'running', 'held'],
   'case.retracted': ['released'],
-  'case.amended': ['released'],
+  'case.amended': ['released', 'expired'],
   'case.flagged': ['released'],
   'feedback.given': ['released'],
   'review.opened': ['released'],

@@ -12,3 +12,9 @@ export class UsageError extends PlainError {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The disk is full, read-only, failing or locked: no fault of the work in hand, which can be tried again. */
+export function isStorageError(error: unknown): boolean {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  return /^(SQLITE_(FULL|IOERR|READONLY|BUSY|CANTOPEN)|ENOSPC)/.test(code);
+}

@@ -69,7 +69,7 @@ export interface CaseEvents {
   'case.withdrawn': { cause: 'asker' | 'edited' | 'deleted' };
   'case.failed': { cause: string; message: string };
   'case.retracted': { reason: string };
-  /** The question's message changed after its answer was released. */
+  /** The question's message changed after the case closed. */
   'case.amended': { cause: 'edited' | 'deleted' };
   'case.flagged': { notice: string };
   'feedback.given': { helpful: true };

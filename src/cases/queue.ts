@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isStorageError } from '../domain/errors.js';
+import { type CaseStore, TERMINAL } from './store.js';
+import { Turns } from './turns.js';
+
+export interface QueueOptions {
+  cases: CaseStore;
+  run: (id: string, signal: AbortSignal) => Promise<void>;
+  concurrency: number;
+  onError: (error: unknown) => void;
+}
+
+interface Waiting {
+  id: string;
+  asker: string;
+  conversation: string;
+}
+
+/** A question that has been cut short this often may be what kills the process. */
+const MAX_ATTEMPTS = 5;
+
+/** Runs queued cases. The queue itself is the cases table, so it survives a restart. */
+export class WorkQueue {
+  private readonly active = new Map<string, Waiting & { abort: AbortController; done: Promise<void> }>();
+  private readonly turns = new Turns();
+  private state: 'ready' | 'woken' | 'stopped' = 'ready';
+
+  constructor(private readonly options: QueueOptions) {
+    options.cases.onRecorded((c, { type }) => {
+      if (type === 'case.asked') this.wake();
+      if (type === 'case.withdrawn') setImmediate(() => this.active.get(c.id)?.abort.abort());
+    });
+  }
+
+  /** Called at start and on each tick: picks up runs that a crash or a full disk cut short. */
+  recover(): void {
+    const { cases } = this.options;
+    for (const { id, attempts } of cases.inState('running')) {
+      if (this.active.has(id)) continue;
+      if (attempts < MAX_ATTEMPTS) cases.record(id, { type: 'case.requeued', data: { cause: 'crash' } });
+      else this.fail(id, 'interrupted', `I was interrupted ${attempts} times while working on this. Please ask again.`);
+    }
+    this.wake();
+  }
+
+  /** Gives running cases a moment to finish, and puts the rest back in the queue. */
+  async stop(graceMs: number): Promise<void> {
+    this.state = 'stopped';
+    const finished = Promise.all([...this.active.values()].map(({ done }) => done));
+    await Promise.race([finished, sleep(graceMs, null, { ref: false })]);
+    for (const { id, abort } of this.active.values()) {
+      abort.abort();
+      if (this.options.cases.get(id).state !== 'running') continue;
+      this.options.cases.record(id, { type: 'case.requeued', data: { cause: 'shutdown' } });
+    }
+  }
+
+  private wake(): void {
+    if (this.state !== 'ready') return;
+    this.state = 'woken';
+    setImmediate(() => {
+      if (this.state === 'stopped') return;
+      this.state = 'ready';
+      this.fill();
+    });
+  }
+
+  private fill(): void {
+    while (this.active.size < this.options.concurrency) {
+      const next = this.turns.take(this.startable());
+      if (!next) return;
+      const abort = new AbortController();
+      this.active.set(next.id, { ...next, abort, done: this.work(next.id, abort.signal) });
+    }
+  }
+
+  /** A follow-up waits for the question before it, whose answer and tier it builds on. */
+  private startable(): Waiting[] {
+    const busy = new Set([...this.active.values()].map(({ conversation }) => conversation));
+    const sql = `SELECT id, asker, channel || thread AS conversation FROM cases
+      WHERE state = 'queued' AND channel != ? ORDER BY asked_at, rowid`;
+    return this.options.cases
+      .query<Waiting>(sql, TERMINAL)
+      .filter(({ conversation }) => !busy.has(conversation) && busy.add(conversation));
+  }
+
+  private async work(id: string, signal: AbortSignal): Promise<void> {
+    try {
+      await this.options.run(id, signal).catch((error: unknown) => this.crashed(id, signal, error));
+      this.wake();
+    } catch (error) {
+      // The ledger cannot be written. Waking now would spin, so the next tick tries again.
+      this.options.onError(error);
+    } finally {
+      this.active.delete(id);
+    }
+  }
+
+  private crashed(id: string, signal: AbortSignal, error: unknown): void {
+    if (signal.aborted) return;
+    if (isStorageError(error)) throw error;
+    const { state } = this.options.cases.get(id);
+    if (state !== 'queued' && state !== 'running') return;
+    this.options.onError(error);
+    // The error's own text may hold the model's words, so the asker is not shown it.
+    this.fail(id, 'error', 'Something went wrong on my side, and it has been logged. Please ask again.');
+  }
+
+  private fail(id: string, cause: string, message: string): void {
+    this.options.cases.record(id, { type: 'case.failed', data: { cause, message } });
+  }
+}

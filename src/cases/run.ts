@@ -1,0 +1,77 @@
+import type { CaseEvents, CaseFact } from '../domain/events.js';
+import { barred, overLimit } from './admission.js';
+import type { Brake } from './brake.js';
+import type { Case } from './case.js';
+import { type Directory, eligibleFor, tierNamed } from './directory.js';
+import { holdFor, noQuorum } from './holding.js';
+import { type Researcher, research } from './research.js';
+import { openReview } from './reviews.js';
+import { draftOf } from './transition.js';
+
+export interface Runner extends Researcher {
+  directory: Directory;
+  brake: Brake;
+  /** From 0 to 1; it picks the spot checks. */
+  random: () => number;
+}
+
+/** Takes a queued Slack case to its release, hold, decline or failure. */
+export async function runCase(runner: Runner, id: string, signal: AbortSignal): Promise<void> {
+  const { cases, policy, directory } = runner;
+  const admitted = await admit(runner, cases.get(id), signal);
+  if (admitted.state !== 'running') return;
+
+  const result = await research(runner, admitted, signal);
+  signal.throwIfAborted();
+  if (result.kind === 'failed') {
+    cases.record(id, { type: 'case.failed', data: result.failure });
+    return;
+  }
+  // If Slack cannot say who the approvers are, the case is held all the same, and each vote asks again.
+  const tier = tierNamed(policy, result.checked.screening.tier);
+  const holding = holdFor(policy, result.checked, runner.brake.mode());
+  const eligible = holding && (await eligibleFor(directory, tier, admitted).catch(() => null));
+  signal.throwIfAborted();
+  cases.ledger.transact(() => settle(runner, id, result.checked, eligible));
+}
+
+async function admit({ cases, policy, directory, brake }: Runner, c: Case, signal: AbortSignal): Promise<Case> {
+  const lookup = Promise.all([directory.member(c.asker.id), c.direct ? null : directory.channel(c.channel)]);
+  const found = await lookup.catch(() => null);
+  signal.throwIfAborted();
+  if (!found) {
+    const message = 'Slack would not tell me who can read this conversation, so I have not answered. Please ask again.';
+    return cases.record(c.id, { type: 'case.failed', data: { cause: 'directory', message } });
+  }
+  const [member, channel] = found;
+  return cases.ledger.transact(() => {
+    const names = { askerName: member.name, channelName: channel?.name ?? 'direct message' };
+    cases.record(c.id, { type: 'case.identified', data: names });
+    const decline = barred(policy, member, channel) ?? paused(brake) ?? overLimit(cases, policy, c);
+    const start: CaseFact = { type: 'case.started', data: { policy: policy.version } };
+    return cases.record(c.id, decline ? { type: 'case.declined', data: decline } : start);
+  });
+}
+
+function settle(runner: Runner, id: string, checked: CaseEvents['draft.checked'], eligible: string[] | null): Case {
+  const { cases, policy, brake, random } = runner;
+  const { text, hash } = draftOf(cases.record(id, { type: 'draft.checked', data: checked }));
+
+  const decline = paused(brake);
+  if (decline) return cases.record(id, { type: 'case.declined', data: decline });
+
+  const hold = holdFor(policy, checked, brake.mode());
+  if (hold && eligible && eligible.length < hold.quorum) {
+    return cases.record(id, { type: 'case.failed', data: noQuorum(hold.quorum, eligible.length) });
+  }
+  if (hold) return cases.record(id, { type: 'case.held', data: hold });
+
+  const released = cases.record(id, { type: 'case.released', data: { text, textHash: hash, release: 'unreviewed' } });
+  if (random() < policy.spotCheckRate) openReview(runner, released, { cause: 'spot_check', detail: '', by: null });
+  return released;
+}
+
+function paused(brake: Brake): CaseEvents['case.declined'] | null {
+  const stopped = brake.stopped();
+  return stopped ? { cause: 'paused', message: `${stopped} Please ask again later.` } : null;
+}

@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import type { Person } from '../domain/events.js';
+import { Brake } from './brake.js';
+import { type Case, isOpen } from './case.js';
+import { holdFor } from './holding.js';
+import { type Researcher, research } from './research.js';
+import { type CaseStore, TERMINAL } from './store.js';
+import { draftOf } from './transition.js';
+
+/** Runs a question for an operator. It is recorded like any other, but never posted to Slack. */
+export async function askInTerminal(
+  researcher: Researcher,
+  { operator, question, signal }: { operator: Person; question: string; signal: AbortSignal },
+): Promise<Case> {
+  const { cases, policy } = researcher;
+  const ts = randomUUID();
+  const asked = { channel: TERMINAL, ts, thread: ts, direct: false, question, attachments: [], resubmits: null };
+  const { id } = cases.open(operator, { origin: 'terminal', ...asked });
+  try {
+    const running = cases.record(id, { type: 'case.started', data: { policy: policy.version } });
+    const result = await research(researcher, running, signal);
+    if (result.kind === 'failed') return cases.record(id, { type: 'case.failed', data: result.failure });
+    return cases.ledger.transact(() => {
+      const drafted = cases.record(id, { type: 'draft.checked', data: result.checked });
+      const hold = holdFor(policy, result.checked, new Brake(cases.ledger).mode());
+      return hold ? cases.record(id, { type: 'case.held', data: hold }) : release(cases, drafted, null);
+    });
+  } catch (error) {
+    const failure = { cause: signal.aborted ? 'interrupted' : 'error', message: 'The command did not finish.' };
+    if (isOpen(cases.get(id))) cases.record(id, { type: 'case.failed', data: failure });
+    throw error;
+  }
+}
+
+/** The operator's own yes or no. It casts no vote, so it is never counted as compliance's. */
+export function decideInTerminal(cases: CaseStore, c: Case, approve: boolean): Case {
+  if (approve) return release(cases, c, c.asker);
+  return cases.record(c.id, { type: 'case.rejected', data: { message: 'Rejected in a terminal.' } }, c.asker);
+}
+
+function release(cases: CaseStore, c: Case, by: Person | null): Case {
+  const { text, hash } = draftOf(c);
+  const data = { text, textHash: hash, release: by ? 'terminal' : 'unreviewed' } as const;
+  return cases.record(c.id, { type: 'case.released', data }, by);
+}

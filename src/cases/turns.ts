@@ -1,0 +1,14 @@
+/** Shares work among people, so that one busy person does not starve the rest. */
+export class Turns {
+  private readonly lastServed = new Map<string | null, number>();
+  private turn = 0;
+
+  /** The first item of whoever has waited longest for a turn. */
+  take<Item extends { asker: string | null }>(items: readonly Item[]): Item | undefined {
+    const served = ({ asker }: Item): number => this.lastServed.get(asker) ?? 0;
+    let next = items[0];
+    for (const item of items) if (next && served(item) < served(next)) next = item;
+    if (next) this.lastServed.set(next.asker, ++this.turn);
+    return next;
+  }
+}

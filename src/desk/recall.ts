@@ -1,0 +1,92 @@
+import type { Case } from '../cases/case.js';
+import { tierNamed } from '../cases/directory.js';
+import { PRIORITY } from '../cases/outbox.js';
+import { reviewChannel } from '../cases/reviews.js';
+import type { CaseStore } from '../cases/store.js';
+import type { DocumentInfo } from '../domain/documents.js';
+import type { RecordedEvent } from '../domain/events.js';
+import { confirmed, type Desk, inRole, Refusal } from './desk.js';
+import { giveVerdict } from './reviews.js';
+
+const CHANGES = ['document.added', 'document.updated', 'document.removed'] as const;
+const BOOKMARK = 'recalled_until';
+
+/**
+ * Follows the catalogue's events, whichever process wrote them. A version that stops being current puts a warning on
+ * the cards that cite it, and sends compliance the released answers that do.
+ */
+export function recallOutdated(desk: Desk, current: () => DocumentInfo[]): void {
+  const { cases } = desk;
+  // A run that began before a change may yet cite the old version, so the change waits for it.
+  const busySince = cases.inState('running')[0]?.askedAt;
+  const events = cases.ledger
+    .eventsAfter(Number(cases.bookmark(BOOKMARK) ?? 0), CHANGES)
+    .filter(({ at }) => !busySince || at < busySince);
+  const last = events.at(-1);
+  if (!last) return;
+  const standing = new Set(current().flatMap(({ sha256, status }) => (status === 'superseded' ? [] : sha256)));
+  cases.ledger.transact(() => {
+    for (const event of events) {
+      const outdated = outdatedBy(event);
+      // A file that was only moved or renamed still stands.
+      if (outdated && !standing.has(outdated.sha256)) recall(desk, event.seq, outdated);
+    }
+    cases.setBookmark(BOOKMARK, String(last.seq));
+  });
+}
+
+interface Outdated {
+  sha256: string;
+  change: string;
+}
+
+function outdatedBy(event: RecordedEvent<(typeof CHANGES)[number]>): Outdated | null {
+  const { doc, sha256, status, supersededBy } = event.data.document;
+  if (event.type === 'document.removed') return { sha256, change: `${doc} has been removed from the library.` };
+  if (event.type === 'document.added') {
+    const { replaces } = event.data;
+    return replaces ? { sha256: replaces, change: `${doc} has been replaced by a new version.` } : null;
+  }
+  if (status !== 'superseded' || event.data.previous.status === 'superseded') return null;
+  return { sha256, change: `${doc} has been superseded${supersededBy ? ` by ${supersededBy}` : ''}.` };
+}
+
+function recall({ cases, policy }: Desk, seq: number, { sha256, change }: Outdated): void {
+  const citing = cases
+    .where('id IN (SELECT case_id FROM citations WHERE sha256 = ?)', sha256)
+    .filter((c) => c.draft?.evidence.cited.some((passage) => passage.sha256 === sha256));
+  for (const c of citing) {
+    if (c.state === 'held') cases.record(c.id, { type: 'hold.warned', data: { warning: change } });
+    if (c.state !== 'released') continue;
+    // Each tier's channel gets the list of its own cases.
+    const channel = reviewChannel(policy, c);
+    const review = `recall:${seq}:${channel}`;
+    cases.record(c.id, { type: 'review.opened', data: { review, cause: 'recall', detail: change } });
+    const content = { kind: 'recall', review, change } as const;
+    cases.outbox.want({ key: review, content, channel, thread: null, priority: PRIORITY.notice });
+  }
+}
+
+/** The answers on a recall's list, those that still need a verdict first. */
+export function recalled(cases: CaseStore, review: string): Case[] {
+  const isClosed = (c: Case): number => Number(c.reviews.some(({ id, closed }) => id === review && closed));
+  return cases
+    .where('id IN (SELECT case_id FROM reviews WHERE review = ?) ORDER BY asked_at', review)
+    .sort((a, b) => isClosed(a) - isClosed(b));
+}
+
+/** One verdict for every answer on the list that this officer may deal with. */
+export function closeRecall(desk: Desk, user: string, review: string, verdict: 'flagged' | 'fine'): Promise<void> {
+  const { cases, policy, directory } = desk;
+  return inRole(desk, { user, role: 'approver' }, 'review', async (officer) => {
+    const approvers = await confirmed(Promise.all(policy.tiers.map((tier) => directory.people(tier.approvers))));
+    const tiers = policy.tiers.filter((_, index) => approvers[index]?.includes(user));
+    cases.ledger.transact(() => {
+      const theirs = cases
+        .where('id IN (SELECT case_id FROM reviews WHERE review = ? AND open = 1)', review)
+        .filter((c) => c.asker.id !== user && tiers.includes(tierNamed(policy, c.hold?.tier)));
+      if (theirs.length === 0) throw new Refusal('Nothing on this list is left for you to deal with.');
+      for (const c of theirs) giveVerdict(desk, c, { review, verdict, officer });
+    });
+  });
+}
