@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { UsageError } from '../domain/errors.js';
+import type { Person } from '../domain/events.js';
+import type { SigningKey } from '../ledger/key.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { ExportResult } from './export/write.js';
+import { fillNewFolder } from './files.js';
+import type { ExportFilter } from './filter.js';
+import { offThread } from './off-thread.js';
+
+interface ExportRequest {
+  ledger: Ledger;
+  key: SigningKey;
+  filter: ExportFilter;
+  withSources: boolean;
+  actor: Person | null;
+  signal?: AbortSignal;
+}
+
+/** Exports into a new or empty folder. An export that cannot be recorded is not left behind. */
+export function exportFolder(request: ExportRequest & { folder: string }): Promise<ExportResult> {
+  return fillNewFolder(request.folder, async () => record(request, await write(request, request.folder)));
+}
+
+/** The same export as one zip, in a file that must not exist yet. */
+export async function exportArchive(request: ExportRequest & { outFile: string }): Promise<ExportResult> {
+  const { outFile, signal } = request;
+  if (existsSync(outFile)) throw new UsageError(`${outFile} exists. Name a new file, so that nothing is overwritten.`);
+  const folder = await mkdtemp(join(dirname(outFile), '.export-'));
+  try {
+    const result = await write(request, folder);
+    await offThread('zipFolder', { folder, outFile }, signal);
+    return record(request, result);
+  } catch (error) {
+    await rm(outFile, { force: true });
+    throw error;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function write(
+  { ledger, key, filter, withSources, actor, signal }: ExportRequest,
+  folder: string,
+): Promise<ExportResult> {
+  const madeAt = ledger.clock().toISOString();
+  return offThread('writeExport', { home: ledger.home, folder, key, filter, withSources, actor, madeAt }, signal);
+}
+
+function record({ ledger, actor, filter, withSources }: ExportRequest, result: ExportResult): ExportResult {
+  const { cases, manifestHash } = result;
+  const data = { filter: { ...filter, ...(withSources && { withSources: 'yes' }) }, cases, manifestHash };
+  ledger.append({ type: 'export.made', case: null, actor, data });
+  return result;
+}

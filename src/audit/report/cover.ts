@@ -1,0 +1,64 @@
+import { DateTime } from 'luxon';
+import type { Person } from '../../domain/events.js';
+import type { Head } from '../../ledger/header.js';
+import type { ExportFilter } from '../filter.js';
+import type { LocalTime } from '../local-time.js';
+import { personInWords } from '../story.js';
+import { count } from './figures.js';
+import { type Content, type Html, html } from './html.js';
+
+/** Where an export came from. */
+export interface Provenance {
+  madeAt: string;
+  madeBy: Person | null;
+  head: Head;
+  publicKey: string;
+  problems: readonly string[];
+}
+
+export function periodInWords({ from, to }: ExportFilter): string {
+  const day = (date: string): string => DateTime.fromISO(date, { locale: 'en-US' }).toFormat('d MMMM yyyy');
+  if (from && to) return from === to ? day(from) : `${day(from)} to ${day(to)}`;
+  if (from) return `From ${day(from)}`;
+  return to ? `Up to ${day(to)}` : 'The whole record';
+}
+
+const fact = (name: string, value: Content): Html => html`<div><dt>${name}</dt><dd>${value}</dd></div>`;
+
+export function cover(filter: ExportFilter, cases: number, provenance: Provenance, time: LocalTime): Html {
+  const { user, channel, outcome } = filter;
+  const { madeAt, madeBy, head, problems } = provenance;
+  const only = [user && `asked by ${user}`, channel && `in channel ${channel}`, outcome && `outcome ${outcome}`].filter(
+    Boolean,
+  );
+  const verdict =
+    problems.length === 0
+      ? html`<p class="verdict sound"><b>The ledger verified when this export was made:</b> ${count(head.seq)} events in an
+          unbroken chain. A page cannot prove that of itself: see <a href="#verifying">Verifying this export</a>.</p>`
+      : html`<div class="verdict broken"><b>The record had faults when this export was made.</b> The figures below may be
+          incomplete.<ul>${problems.map((problem) => html`<li>${problem}</li>`)}</ul></div>`;
+  return html`<header>
+    <p class="brand">Countersign audit report</p>
+    <h1>${periodInWords(filter)}</h1>
+    <dl>
+      ${fact('Cases', [count(cases), only.length > 0 ? `, only those: ${only.join(', ')}` : ', all with an event in the period'])}
+      ${fact('Time zone', filter.timeZone)}
+      ${fact('Made', time(madeAt))}
+      ${fact('Made by', madeBy ? personInWords(madeBy) : 'Countersign')}
+    </dl>
+    ${verdict}
+  </header>`;
+}
+
+export function verifying({ head, publicKey }: Provenance): Html {
+  return html`<p>This report is one file of a signed export. Get the firm’s public key, or a checkpoint from its compliance
+      channel, by another route than the export. Then, with Node.js 20 or later, run one of these in the export’s folder:</p>
+    <pre>node verify.mjs . --key PUBLIC_KEY
+node verify.mjs . --checkpoint CHECKPOINT</pre>
+    <dl class="stacked">
+      ${fact('Signed with the key', html`<code>${publicKey}</code>`)}
+      ${fact(`Hash of event ${count(head.seq)}, the last in the chain`, html`<code>${head.hash}</code>`)}
+    </dl>
+    <p class="note">GUIDE.md explains each file, and FORMAT.md how to write a verifier of your own. This report shows what
+      the ledger records. It is not a statement of compliance with any rule.</p>`;
+}

@@ -1,0 +1,144 @@
+import { STANDINGS, type Standing } from '../outcome.js';
+import { columnChart, overTime, shareBar } from './charts.js';
+import { count, dollars, duration, likelyRange, percent, quantile } from './figures.js';
+import { type Content, type Html, html, table } from './html.js';
+import { QUICK_SECONDS, type Tally } from './tally.js';
+
+const TONES: Record<Standing, string> = {
+  unreviewed: 'blue',
+  approved: 'green',
+  edited: 'green',
+  terminal: 'grey',
+  rejected: 'amber',
+  dismissed: 'grey',
+  retracted: 'red',
+  expired: 'red',
+  withdrawn: 'grey',
+  declined: 'grey',
+  failed: 'red',
+  open: 'amber',
+};
+
+export function toneOf(standing: Standing): string {
+  return TONES[standing];
+}
+
+const tile = (value: string, label: string): Html => html`<div class="tile"><b>${value}</b><span>${label}</span></div>`;
+const tiles = (...items: Content[]): Html => html`<div class="tiles">${items}</div>`;
+
+/** `dormant` cases were open throughout with no event in the period: they count here, but are not in the export. */
+export function volumes({ volumes, days }: Tally, dormant: number): Html {
+  const { asked, closed } = volumes;
+  const [atStart, atEnd] = [volumes.openAtStart + dormant, volumes.openAtEnd + dormant];
+  const sign = (text: string): Html => html`<span class="sign">${text}</span>`;
+  const reconciles = atStart + asked - closed === atEnd;
+  const { unit, spans } = overTime(days);
+  const columns = spans.map(({ label, routine, held, other }) => ({
+    label,
+    parts: [
+      { tone: 'blue', name: 'answered at once', value: routine },
+      { tone: 'amber', name: 'held for review', value: held },
+      { tone: 'grey', name: 'neither', value: other },
+    ],
+  }));
+  return html`${tiles(
+    tile(count(atStart), 'open at the start'),
+    sign('+'),
+    tile(count(asked), 'asked'),
+    sign('−'),
+    tile(count(closed), 'closed'),
+    sign(reconciles ? '=' : '≠'),
+    tile(count(atEnd), 'open at the end'),
+  )}
+  <p class="note">${reconciles ? 'The volumes reconcile.' : html`<strong>The volumes do not reconcile.</strong>`}
+    ${dormant > 0 && `Open throughout with no event in the period, and so not among the cases below: ${count(dormant)}.`}</p>
+  ${asked > 0 && columnChart(`Questions asked, by ${unit}`, columns, count)}`;
+}
+
+export function outcomes({ outcomes, volumes: { closed } }: Tally): Html {
+  const rows = (Object.keys(STANDINGS) as Standing[]).flatMap((standing) => {
+    const n = outcomes.get(standing) ?? 0;
+    const rare = standing === 'open' || standing === 'terminal' || standing === 'dismissed';
+    if (closed === 0 || (n === 0 && rare)) return [];
+    return [[STANDINGS[standing], shareBar(n, closed, TONES[standing]), count(n), percent(n, closed)]];
+  });
+  return html`<p class="note">The cases that closed in the period, as they stood when this report was made.</p>
+    ${table(['Outcome', '', '#Cases', '#Share'], rows, 'No case closed in the period.')}`;
+}
+
+const WAITS: [label: string, under: number][] = [
+  ['under 1 min', 60],
+  ['1–5 min', 300],
+  ['5–15 min', 900],
+  ['15–60 min', 3600],
+  ['1–4 h', 4 * 3600],
+  ['4–24 h', 86_400],
+  ['over a day', Infinity],
+];
+
+export function timeToDecide({ secondsToDecide: seconds }: Tally): Html {
+  if (seconds.length === 0) return html`<p class="none">Compliance decided no case in the period.</p>`;
+  const columns = WAITS.map(([label, under], index) => {
+    const value = seconds.filter((wait) => wait < under && wait >= (WAITS[index - 1]?.[1] ?? 0)).length;
+    return { label, parts: [{ tone: 'blue', name: 'decisions', value }] };
+  });
+  return html`<p class="note">Clock time from the card reaching compliance to the deciding vote, nights and weekends included.</p>
+    ${tiles(
+      tile(count(seconds.length), 'decisions'),
+      tile(duration(quantile(seconds, 0.5)), 'median'),
+      tile(duration(quantile(seconds, 0.9)), '90th percentile'),
+      tile(duration(quantile(seconds, 1)), 'longest'),
+    )}
+    ${columnChart('Decisions, by time taken', columns, count)}`;
+}
+
+export function officers(tally: Tally): Html {
+  const rows = [...tally.officers.values()]
+    .sort((a, b) => b.seconds.length - a.seconds.length)
+    .map(({ id, name, approvals, rejections, edits, seconds, quickApprovals }) => [
+      html`${name} <small>${id}</small>`,
+      count(approvals),
+      count(rejections),
+      count(edits),
+      html`${shareBar(approvals, seconds.length, 'green')} ${percent(approvals, seconds.length)}`,
+      duration(quantile(seconds, 0.5)),
+      count(quickApprovals),
+    ]);
+  const headings = [
+    'Officer',
+    '#Approvals',
+    '#Rejections',
+    '#Edits',
+    '#Approval rate',
+    '#Median time',
+    '#Quick approvals',
+  ];
+  return html`<p class="note">Every vote counts, a lapsed one too. A quick approval came under ${QUICK_SECONDS} seconds after
+    the card. Many of those, with a rate near 100%, can mean that drafts are approved unread.</p>
+    ${table(headings, rows, 'No officer voted in the period.')}`;
+}
+
+export function spotChecks({ spotChecks: { waiting, done, missed } }: Tally): Html {
+  if (done + waiting === 0) return html`<p class="none">No answer was spot-checked in the period.</p>`;
+  return html`<p class="note">Officers read a random sample of the answers released without review. A miss is any verdict
+    but “fine”. ${done > 0 && `From this sample, the true rate is likely to be ${likelyRange(missed, done)} (95% interval).`}</p>
+    ${tiles(tile(percent(missed, done), 'miss rate'), tile(count(done), 'checked'), tile(count(missed), 'missed'), tile(count(waiting), 'still waiting'))}`;
+}
+
+export function cost({ cost, days, volumes: { asked } }: Tally): Html {
+  const { unit, spans } = overTime(days);
+  const columns = spans.map(({ label, costUsd }) => ({
+    label,
+    parts: [{ tone: 'blue', name: 'cost', value: costUsd }],
+  }));
+  const unpriced =
+    cost.unpriced > 0 && `Calls with no known price are left out: ${count(cost.unpriced)} of ${count(cost.calls)}.`;
+  return html`<p class="note">An estimate from token counts and list prices, in US dollars. ${unpriced}</p>
+    ${tiles(
+      tile(dollars(cost.usd), 'in all'),
+      tile(asked > 0 ? dollars(cost.usd / asked) : '–', 'a question'),
+      tile(count(cost.inputTokens), 'tokens sent'),
+      tile(count(cost.outputTokens), 'tokens received'),
+    )}
+    ${cost.usd > 0 && columnChart(`Cost, by ${unit}`, columns, dollars)}`;
+}

@@ -1,0 +1,163 @@
+import { describeSource } from '../domain/documents.js';
+import type { EventData, EventType, RecordedEvent } from '../domain/events.js';
+import type { Evidence, Reason } from '../domain/findings.js';
+import type { ModelCall, Step } from '../domain/research.js';
+import type { LocalTime } from './local-time.js';
+
+/** One event of a case, in words. */
+export interface Entry {
+  seq: number;
+  time: string;
+  type: string;
+  /** Null when the bot acted by itself. */
+  who: string | null;
+  title: string;
+  text: string;
+}
+
+type Told = [title: string, ...paragraphs: (string | null | false)[]];
+
+const RELEASES = {
+  unreviewed: 'Released without review',
+  approved: 'Released on approval',
+  edited: 'Released on approval, as edited',
+  terminal: 'Released in a terminal (not an approval by compliance)',
+};
+
+const words = (name: string): string => name.replaceAll('_', ' ');
+
+const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Told } = {
+  'case.asked': ({ question, attachments, resubmits }) => [
+    resubmits ? `Asked again, after case ${resubmits}` : 'Asked',
+    question,
+    attachments.length > 0 && `Attachments, not read: ${attachments.join(', ')}`,
+  ],
+  'case.identified': ({ askerName, channelName }) => [`Identified as ${askerName}, in ${channelName}`],
+  'case.declined': ({ cause, message }) => [`Declined (${words(cause)})`, message],
+  'case.started': ({ policy }) => [`Research began under policy ${policy.slice(0, 12)}`],
+  'case.requeued': ({ cause }) => [`Queued again after a ${cause}`],
+  'model.called': tellModelCall,
+  'tool.called': tellStep,
+  'draft.checked': ({ draft, model, notices, screening, evidence }) => [
+    `Draft by ${model}`,
+    draft,
+    list('Notices', notices),
+    screening.tier ? `Screened as: ${screening.tier}` : 'Screened as routine.',
+    list('Screen layers skipped', screening.skipped),
+    ...tellEvidence(evidence),
+  ],
+  'case.held': ({ tier, quorum, reasons }) => [
+    `Held for review: ${tier}, needing ${quorum} to approve`,
+    tellReasons(reasons),
+  ],
+  'hold.shown': ({ expireAt }, time) => [`Card delivered to compliance; expires ${time(expireAt)}`],
+  'hold.reminded': () => ['Officers reminded'],
+  'hold.escalated': ({ to }) => [`Escalated to ${to.join(', ')}`],
+  'hold.queried': ({ question }) => ['Question to the asker', question],
+  'hold.answered': ({ reply }) => ['The asker replied', reply],
+  'hold.warned': ({ warning }) => ['Warning added to the card', warning],
+  'hold.marked': ({ mark }) => [`Marked: ${words(mark)}`],
+  'draft.edited': ({ text, evidence }) => ['Draft edited', text, ...tellEvidence(evidence)],
+  'vote.cast': ({ decision, textHash, eligible, message, note }) => [
+    `Voted to ${decision} the text ${textHash.slice(0, 12)}`,
+    message && `To the asker: ${message}`,
+    note && `Note: ${note}`,
+    `Eligible to vote: ${eligible.join(', ')}`,
+  ],
+  'case.released': ({ release, text, textHash }) => [`${RELEASES[release]}: text ${textHash.slice(0, 12)}`, text],
+  'case.rejected': ({ message }) => ['Rejected', message],
+  'case.expired': () => ['Expired undecided'],
+  'case.withdrawn': ({ cause }) => [
+    cause === 'asker' ? 'Withdrawn by the asker' : `Withdrawn: the question was ${cause}`,
+  ],
+  'case.failed': ({ cause, message }) => [`Failed (${words(cause)})`, message],
+  'case.retracted': ({ reason }) => ['Retracted', reason],
+  'case.amended': ({ cause }) => [`The question was ${cause} after the release`],
+  'case.flagged': ({ notice }) => ['Flagged', notice],
+  'feedback.given': () => ['Marked as helpful'],
+  'review.opened': ({ cause, detail }) => [`Later review opened: ${words(cause)}`, detail],
+  'review.closed': ({ verdict }) => [`Later review closed: ${words(verdict)}`],
+  'source.viewed': ({ doc, page }) => [`Viewed ${doc}${page === null ? '' : ` p.${page}`}`],
+  'action.refused': ({ action, reason }) => [`Refused: ${words(action)}`, reason],
+  'message.delivered': ({ kind, channel, text }) => [`Delivered to ${channel}: ${words(kind)}`, text],
+  'message.undeliverable': ({ kind, channel, cause }) => [
+    `Could not be delivered to ${channel}: ${words(kind)}`,
+    cause,
+  ],
+};
+
+/** A case's whole story, as `audit show` prints it and the report opens it. */
+export function storyOf(events: readonly RecordedEvent[], time: LocalTime): Entry[] {
+  const names = new Map(events.flatMap((event) => namesIn(event, events[0]?.actor?.id)));
+  return events.map((event) => {
+    const { seq, at, type, actor } = event;
+    const [title, ...paragraphs] = tell(event, time);
+    const who = actor && personInWords({ id: actor.id, name: names.get(actor.id) ?? actor.name });
+    return { seq, time: time(at), type, who, title, text: paragraphs.filter(Boolean).join('\n\n') };
+  });
+}
+
+/** The asker's name is learnt only after the question is stored. */
+function namesIn(event: RecordedEvent, asker: string | undefined): [string, string][] {
+  return event.type === 'case.identified' && asker ? [[asker, event.data.askerName]] : [];
+}
+
+export function personInWords({ id, name }: { id: string; name: string }): string {
+  return name && name !== id ? `${name} (${id})` : id;
+}
+
+function tell<T extends EventType>({ type, data }: { type: T; data: EventData[T] }, time: LocalTime): Told {
+  const teller: (typeof TELLERS)[T] = TELLERS[type];
+  return teller ? teller(data, time) : [type, JSON.stringify(data)];
+}
+
+function tellModelCall({
+  purpose,
+  provider,
+  requestedModel,
+  reportedModel,
+  usage,
+  milliseconds,
+  error,
+}: ModelCall): Told {
+  const served = reportedModel && reportedModel !== requestedModel ? ` (answered as ${reportedModel})` : '';
+  const cost = `${usage.inputTokens} tokens in, ${usage.outputTokens} out, ${Math.round(milliseconds)} ms`;
+  return [`Model call (${purpose}): ${provider}/${requestedModel}${served}, ${cost}`, error && `Failed: ${error}`];
+}
+
+function tellStep(step: Step): Told {
+  return [
+    `Tool ${step.tool}${step.isError ? ' failed' : ''}`,
+    `Arguments: ${JSON.stringify(step.arguments ?? null)}`,
+    step.result,
+  ];
+}
+
+function tellReasons(reasons: readonly Reason[]): string | null {
+  return list(
+    'Reasons',
+    reasons.map(({ layer, text }) => `${text} (${layer})`),
+  );
+}
+
+function tellEvidence({ findings, figures, cited }: Evidence): (string | null)[] {
+  const origins = { page: 'from', tool: 'from', asker: 'given by the asker, unverified', none: 'has no source' };
+  return [
+    list(
+      'Evidence problems',
+      findings.map(({ text }) => text),
+    ),
+    list(
+      'Figures',
+      figures.map(({ figure, origin, source }) => `${figure} ${origins[origin]} ${source}`.trim()),
+    ),
+    list(
+      'Sources',
+      cited.map((passage) => `${describeSource(passage)} · version ${passage.sha256.slice(0, 12)}`),
+    ),
+  ];
+}
+
+function list(heading: string, items: readonly string[]): string | null {
+  return items.length === 0 ? null : [`${heading}:`, ...items.map((item) => `• ${item}`)].join('\n');
+}

@@ -1,0 +1,86 @@
+import Sqlite, { type Database } from 'better-sqlite3';
+import type { Case } from '../../cases/case.js';
+import { type CaseRow, rowOf } from '../../cases/row.js';
+import { sha256 } from '../../domain/hash.js';
+import type { TextSource } from '../../ledger/body.js';
+import { ChainCheck } from '../../ledger/chain.js';
+import { Problems } from '../../ledger/problems.js';
+import type { EventReader } from '../../ledger/reader.js';
+import { CaseCheck } from './case-check.js';
+import { type Trust, type Verification, verification } from './verification.js';
+
+/** Checks the chain, its checkpoints and its texts, and that the cases table is exactly the fold of the events. */
+export function verifyLedger(snapshot: EventReader, trust: Trust): Verification {
+  const chain = new ChainCheck(trust.checkpoints ?? []);
+  const tables = new Problems();
+  const cases = new CaseCheck(rowCheck(snapshot.db, tables));
+  try {
+    checkEvents(snapshot, chain, cases);
+    checkTexts(snapshot.db, tables);
+    for (const id of casesNeverAsked(snapshot.db))
+      tables.add(`Case ${id} is in the cases table, but no event asks it.`);
+  } catch (error) {
+    if (!(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_CORRUPT')) throw error;
+    tables.add(`The database file is damaged: ${error.message}.`);
+  }
+  if (trust.publicKey && chain.lastCheckpoint?.publicKey !== trust.publicKey) {
+    tables.add('The ledger has no checkpoint, or its newest was not signed with the given key.');
+  }
+  return verification(chain.events, [...chain.problems(), ...cases.problems.list(), ...tables.list()]);
+}
+
+function checkEvents(snapshot: EventReader, chain: ChainCheck, cases: CaseCheck): void {
+  const lastOf = snapshot.db.prepare<[string], number>('SELECT max(seq) FROM events WHERE case_id = ?').pluck();
+  const exists = snapshot.db.prepare<[string], number>('SELECT 1 FROM texts WHERE hash = ?').pluck();
+  const wholeText: TextSource = (hash) => snapshot.text(hash);
+  // Prompts are most of the ledger's text, and no part of a case's row.
+  const presenceOnly: TextSource = (hash) => (exists.get(hash) ? '' : snapshot.text(hash));
+
+  const lastEvents = new Map<string, number>();
+  for (const link of snapshot.links()) {
+    const { header, caseId: id, body } = link;
+    const of = id === null ? null : { id, last: lastEvents.get(id) ?? lastOf.get(id) ?? 0 };
+    if (of && of.last > header.seq) lastEvents.set(of.id, of.last);
+    else if (of) lastEvents.delete(of.id);
+
+    if (chain.add(link)) cases.add(header, body, of, header.type === 'model.called' ? presenceOnly : wholeText);
+    else if (of) cases.abandon(of.id);
+  }
+}
+
+function checkTexts(db: Database, problems: Problems): void {
+  const texts = db.prepare<[], [string, string]>('SELECT hash, text FROM texts').raw();
+  const firstUse = db
+    .prepare<[string], number>('SELECT seq FROM events WHERE instr(body, ?) ORDER BY seq LIMIT 1')
+    .pluck();
+  let first = true;
+  for (const [hash, text] of texts.iterate()) {
+    if (sha256(text) === hash) continue;
+    // Finding the event reads the whole chain, so it is done once.
+    const seq = first ? firstUse.get(hash) : undefined;
+    problems.add(`${seq ? `Event ${seq} was changed: its` : 'The stored'} text ${hash} does not match its hash.`);
+    first = false;
+  }
+}
+
+function rowCheck(db: Database, problems: Problems): (c: Case) => void {
+  const select = db.prepare<[string], Record<string, unknown>>('SELECT * FROM cases WHERE id = ?');
+  return (c) => {
+    const stored = select.get(c.id);
+    if (!stored) return problems.add(`Case ${c.id} has events, but no row in the cases table.`);
+    const derived: CaseRow = rowOf(c);
+    const columns = Object.entries(derived).flatMap(([column, value]) => (stored[column] === value ? [] : [column]));
+    if (columns.length > 0)
+      problems.add(`Case ${c.id} disagrees with its events in the cases table: ${columns.join(', ')}.`);
+  };
+}
+
+function casesNeverAsked(db: Database): Iterable<string> {
+  return db
+    .prepare<[], string>(
+      `SELECT id FROM cases WHERE NOT EXISTS
+         (SELECT 1 FROM events INDEXED BY events_by_case WHERE case_id = cases.id AND type = 'case.asked')`,
+    )
+    .pluck()
+    .iterate();
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PlainError } from '../domain/errors.js';
+import { readSnapshot } from '../ledger/open.js';
+import { writeExport } from './export/write.js';
+import { ZipWriter } from './export/zip.js';
+import { chunksOf, FileWriter, filesUnder } from './files.js';
+import { verifyLedger } from './verify/ledger.js';
+import type { Trust, Verification } from './verify/verification.js';
+
+const JOBS = {
+  writeExport,
+  verifyHome: ({ home, trust }: { home: string; trust: Trust }): Verification =>
+    readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)),
+  zipFolder: ({ folder, outFile }: { folder: string; outFile: string }): void => {
+    const file = new FileWriter(outFile);
+    const zip = new ZipWriter(file);
+    for (const name of filesUnder(folder)) {
+      zip.begin(name);
+      for (const chunk of chunksOf(join(folder, name))) zip.write(chunk);
+    }
+    zip.end();
+    file.close();
+  },
+};
+
+export type Jobs = typeof JOBS;
+/** An error loses its class between threads, so a plain one travels as its message. */
+export type Reply<Result> = { result: Result } | { refusal: string };
+
+function run({ job, input }: { job: keyof Jobs; input: never }): Reply<unknown> {
+  try {
+    return { result: JOBS[job](input) };
+  } catch (error) {
+    if (error instanceof PlainError || (error instanceof Error && 'code' in error)) return { refusal: error.message };
+    throw error;
+  }
+}
+
+parentPort?.postMessage(run(workerData));
