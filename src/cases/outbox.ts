@@ -110,10 +110,11 @@ export class Outbox {
     this.write(() => this.sql.refresh.run(key));
   }
 
-  /** Tells each of these channels or people, in words that code wrote. */
+  /** Tells each of these channels or people, in words that code wrote. The same key tells them only once. */
   alert(recipients: Iterable<string>, text: string, key: string = randomUUID()): void {
     for (const channel of new Set(recipients)) {
       const content = { kind: 'alert', text } as const;
+      if (this.find(`alert:${key}:${channel}`)) continue;
       this.want({ key: `alert:${key}:${channel}`, content, channel, thread: null, priority: PRIORITY.decision });
     }
   }

@@ -96,12 +96,15 @@ export function asAsker<T>(desk: Desk, request: Request, action: string, work: (
 /** For actions on the bot as a whole, which any approver or any auditor may take. */
 export function inRole<T>(
   desk: Desk,
-  { user, role }: { user: string; role: 'approver' | 'auditor' },
+  { user, role }: { user: string; role: 'approver' | 'auditor' | 'approver or auditor' },
   action: string,
   work: (person: Person) => Promise<T> | T,
 ): Promise<T> {
   return attempt(desk, { user }, action, async (member) => {
-    const named = role === 'approver' ? allApprovers(desk.policy) : desk.policy.auditors;
+    const named = [
+      ...(role === 'auditor' ? [] : allApprovers(desk.policy)),
+      ...(role === 'approver' ? [] : desk.policy.auditors),
+    ];
     const people = await confirmed(desk.directory.people(named));
     if (!people.includes(user)) throw new Refusal(`Only an ${role} can do that.`);
     return work(personOf(member));

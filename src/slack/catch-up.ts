@@ -1,0 +1,113 @@
+import type { WebClient } from '@slack/web-api';
+import { z } from 'zod';
+import { type Case, messageTs } from '../cases/case.js';
+import { type CaseStore, TERMINAL } from '../cases/store.js';
+import { failureOf } from './client.js';
+import { type Conversation, type Intake, slackMessage } from './intake.js';
+import { messagesIn, patiently } from './reads.js';
+
+const BOOKMARK = 'heard_until';
+/** A dead socket takes about half a minute to show, so the last minute is never taken as heard. */
+const MARGIN_MS = 60_000;
+const LONGEST_GAP_MS = 7 * 86_400_000;
+/** How old a thread may be, before the gap, and still have its missed replies found. */
+const THREAD_AGE_MS = 3 * 86_400_000;
+
+const parent = slackMessage.extend({
+  latest_reply: z.string().optional(),
+  reply_users: z.array(z.string()).optional(),
+});
+
+export interface Listener {
+  client: WebClient;
+  cases: CaseStore;
+  intake: Intake;
+  botUser: string;
+}
+
+/** Notes that everything until a moment ago has been heard. Call it only while connected and caught up. */
+export function markHeard(cases: CaseStore): void {
+  const known = cases.bookmark(BOOKMARK);
+  cases.setBookmark(BOOKMARK, String(known === null ? Date.now() : Math.max(Number(known), Date.now() - MARGIN_MS)));
+}
+
+/** Reads what was said while the bot was away. Slack itself retries an event for only a few minutes. */
+export async function catchUp(listener: Listener, signal: AbortSignal): Promise<void> {
+  const { cases } = listener;
+  const heard = cases.bookmark(BOOKMARK);
+  if (heard === null) return;
+  // What a restore lost was answered at the time, and must not be answered again.
+  const restored = Date.parse(cases.ledger.latest('ledger.restored')?.at ?? '') || 0;
+  const sinceMs = Math.max(Number(heard), restored, Date.now() - LONGEST_GAP_MS);
+  const waiting = cases.inState('held');
+  const work = [
+    ...(await knownChannels(listener)).map((where) => () => readChannel(listener, where, sinceMs, signal)),
+    ...waiting.map((c) => () => checkQuestion(listener, c, signal)),
+  ];
+  for (const read of work) await read().catch(passIfRefused);
+}
+
+async function knownChannels({ client, cases }: Listener): Promise<Conversation[]> {
+  const asked = cases.query<{ channel: string }>('SELECT DISTINCT channel FROM cases WHERE channel != ?', TERMINAL);
+  const channels = new Set(asked.map(({ channel }) => channel));
+  let cursor: string | undefined;
+  do {
+    const query = { types: 'public_channel,private_channel', exclude_archived: true, limit: 200, cursor };
+    const page = await patiently(() => client.users.conversations(query)).catch(passIfRefused);
+    for (const { id } of page?.channels ?? []) if (id) channels.add(id);
+    cursor = page?.response_metadata?.next_cursor;
+  } while (cursor);
+  return [...channels].map((channel) => ({ channel, direct: channel.startsWith('D') }));
+}
+
+async function readChannel(
+  listener: Listener,
+  where: Conversation,
+  sinceMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const { intake, botUser } = listener;
+  const missed = (ts: string | undefined): boolean => Number(ts) * 1000 > sinceMs;
+  const parents = await read(listener, { ...where, thread: null, sinceMs: sinceMs - THREAD_AGE_MS }, signal);
+  for (const message of parents) if (missed(message.ts)) intake.message(where, message);
+  for (const { ts, latest_reply, reply_users } of parents) {
+    if (!missed(latest_reply) || reply_users?.every((user) => user === botUser)) continue;
+    const replies = await read(listener, { ...where, thread: ts, sinceMs }, signal).catch(passIfRefused);
+    for (const message of replies ?? []) if (missed(message.ts)) intake.message(where, message);
+  }
+}
+
+/** A held question may have been edited or deleted meanwhile. */
+async function checkQuestion(listener: Listener, c: Case, signal: AbortSignal): Promise<void> {
+  const thread = await read(listener, { channel: c.channel, thread: c.thread, sinceMs: 0 }, signal).catch(
+    (error: unknown) => {
+      if (failureOf(error)?.cause === 'thread_not_found') return null;
+      throw error;
+    },
+  );
+  const question = thread?.find(({ ts }) => ts === messageTs(c));
+  if (question) listener.intake.message(c, question);
+  else if (thread === null || thread.some(({ ts }) => ts === c.thread))
+    listener.intake.deleted(c.channel, messageTs(c));
+}
+
+/** Oldest first. */
+async function read(
+  { client }: Listener,
+  query: Parameters<typeof messagesIn>[1],
+  signal: AbortSignal,
+): Promise<z.output<typeof parent>[]> {
+  const messages: z.output<typeof parent>[] = [];
+  signal.throwIfAborted();
+  for await (const message of messagesIn(client, query, patiently)) {
+    const { data } = parent.safeParse(message);
+    if (data) messages.push(data);
+  }
+  signal.throwIfAborted();
+  return messages.sort((a, b) => Number(a.ts) - Number(b.ts));
+}
+
+/** A channel that the bot has left or that is gone has nothing to catch up on. */
+function passIfRefused(error: unknown): undefined {
+  if (failureOf(error)?.kind !== 'refused') throw error;
+}

@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Letter, PRIORITY } from '../../cases/outbox.js';
+import { Turns } from '../../cases/turns.js';
+import { isStorageError } from '../../domain/errors.js';
+import type { Log } from '../../domain/log.js';
+import { type Failure, failureOf } from '../client.js';
+import { tokenRefused } from '../workspace.js';
+import { Delivery, type Post, UnfitChannel, withheld } from './deliver.js';
+import { Throttle } from './throttle.js';
+import { undeliverable } from './undeliverable.js';
+
+export interface CourierOptions extends Post {
+  log: Log;
+  /** How long a call with an unknown outcome is given to take effect. */
+  settleMs: number;
+  onError: (error: unknown) => void;
+  onFatal: (error: unknown) => void;
+}
+
+/** With more than this waiting for one channel, answers and cards overtake progress. */
+const BACKLOG = 4;
+const LONGEST_WAIT_MS = 5 * 60_000;
+/** About a day of retries. */
+const MAX_ATTEMPTS = 300;
+const POLL_MS = 100;
+const FULL_DISK_REST_MS = 1000;
+
+/** The one worker that makes Slack match the outbox. Each channel is a lane of its own, so none blocks another. */
+export class Courier {
+  private readonly lanes = new Map<string, Promise<void>>();
+  private readonly sending = new Set<string>();
+  private readonly throttle = new Throttle();
+  private readonly turns = new Turns();
+  private state: 'ready' | 'woken' | 'stopped' = 'ready';
+  private poll: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: CourierOptions) {
+    options.desk.cases.outbox.onWanted(() => this.wake());
+  }
+
+  wake(): void {
+    if (this.state !== 'ready') return;
+    this.state = 'woken';
+    setImmediate(() => {
+      if (this.state === 'stopped') return;
+      this.state = 'ready';
+      this.dispatch();
+    });
+  }
+
+  /** Lets the calls in flight finish, so that none is left in doubt without need. */
+  async stop(graceMs: number): Promise<void> {
+    this.state = 'stopped';
+    clearTimeout(this.poll);
+    await Promise.race([Promise.all(this.lanes.values()), sleep(graceMs, null, { ref: false })]);
+  }
+
+  private dispatch(): void {
+    const waiting = this.options.desk.cases.outbox.waiting();
+    const byChannel = new Map<string, Letter[]>();
+    for (const letter of waiting) {
+      if (this.lanes.has(letter.channel) || !this.isDue(letter)) continue;
+      const lane = byChannel.get(letter.channel) ?? [];
+      lane.push(letter);
+      byChannel.set(letter.channel, lane);
+    }
+    for (const [channel, letters] of byChannel) {
+      const next = this.choose(channel, letters);
+      if (next && this.throttle.admit(next)) this.lanes.set(channel, this.carry(next));
+    }
+    clearTimeout(this.poll);
+    if (waiting.length > 0) this.poll = setTimeout(() => this.wake(), POLL_MS).unref();
+  }
+
+  private isDue(letter: Letter): boolean {
+    const now = Date.now();
+    const settled = letter.parts.every(
+      ({ sending }) => !sending || Date.parse(sending.at) + this.options.settleMs <= now,
+    );
+    const rested = letter.retryAt === null || Date.parse(letter.retryAt) <= now;
+    return (
+      settled &&
+      rested &&
+      !this.sending.has(letter.id) &&
+      this.throttle.allows(letter) &&
+      !withheld(this.options.desk, letter)
+    );
+  }
+
+  /** In order while the lane keeps up, so that steps stand above their answer. */
+  private choose(channel: string, letters: Letter[]): Letter | undefined {
+    if (letters.length <= BACKLOG && !this.throttle.isTight(channel)) return letters[0];
+    const top = letters.reduce<number>((best, { priority }) => Math.min(best, priority), PRIORITY.progress);
+    return this.turns.take(letters.filter(({ priority }) => priority === top));
+  }
+
+  private async carry(letter: Letter): Promise<void> {
+    const delivery = new Delivery(this.options, letter);
+    this.sending.add(letter.id);
+    try {
+      await delivery.run().catch((error: unknown) => this.failed(delivery, error));
+    } catch (error) {
+      if (this.state === 'stopped') return;
+      this.options.onError(error);
+      await sleep(FULL_DISK_REST_MS, null, { ref: false });
+    } finally {
+      this.sending.delete(letter.id);
+      this.lanes.delete(letter.channel);
+      this.wake();
+    }
+  }
+
+  private async failed({ letter, calling }: Delivery, error: unknown): Promise<void> {
+    const { desk, log, settleMs, onFatal } = this.options;
+    const { outbox } = desk.cases;
+    const failure = this.classify(error);
+    const after = (ms: number): string => new Date(Date.now() + ms).toISOString();
+    log.warn(
+      { letter: letter.id, case: letter.caseId, kind: letter.content.kind, cause: failure.cause },
+      'delivery failed',
+    );
+
+    if (failure.kind === 'unauthorised') {
+      this.state = 'stopped';
+      onFatal(tokenRefused('SLACK_BOT_TOKEN', failure.cause));
+    } else if (failure.kind === 'rate_limited') {
+      this.throttle.limited(calling, letter.channel, failure.waitMs);
+      outbox.save(letter, { retryAt: after(failure.waitMs) });
+    } else if (failure.kind === 'unknown' && letter.attempts < MAX_ATTEMPTS) {
+      const waitMs = Math.min(settleMs * 2 ** letter.attempts, LONGEST_WAIT_MS);
+      outbox.save(letter, { attempts: letter.attempts + 1, retryAt: after(waitMs) });
+    } else if (failure.kind === 'bad_blocks' && !letter.plain) {
+      outbox.save(letter, { plain: true });
+    } else {
+      await undeliverable(desk, letter, failure.cause);
+    }
+  }
+
+  private classify(error: unknown): Failure {
+    if (error instanceof UnfitChannel) return { kind: 'refused', cause: error.message };
+    const failure = failureOf(error);
+    if (failure) return failure;
+    if (isStorageError(error) || this.state === 'stopped') throw error;
+    // A reply that the SDK could not read, or a fault of ours. Either way the call may have taken effect.
+    this.options.onError(error);
+    return { kind: 'unknown', cause: 'unexpected error' };
+  }
+}

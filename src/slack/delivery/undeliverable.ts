@@ -1,0 +1,48 @@
+import { shortId } from '../../cases/case.js';
+import { allApprovers, complianceChannels } from '../../cases/directory.js';
+import type { Letter } from '../../cases/outbox.js';
+import type { Desk } from '../../desk/desk.js';
+import { forCompliance } from './render.js';
+
+/** Records that Slack will not take a letter, and finds another way to tell whoever needs to know. */
+export async function undeliverable(desk: Desk, letter: Letter, cause: string): Promise<void> {
+  const { cases, policy, directory } = desk;
+  const { content, channel, caseId, asker } = letter;
+  const toCompliance = forCompliance(letter) || (!asker && complianceChannels(policy).includes(channel));
+  const named = allApprovers(policy);
+  const approvers = toCompliance
+    ? await directory.people(named).catch(() => named.filter((id) => !id.startsWith('S')))
+    : [];
+
+  cases.ledger.transact(() => {
+    const data = { kind: content.kind, channel, cause };
+    cases.ledger.append({ type: 'message.undeliverable', case: caseId, actor: null, data });
+    const byDirectMessage = asker && letter.thread !== null && letter.delivered === 0 && content.kind !== 'progress';
+    if (byDirectMessage && !toCompliance) {
+      cases.outbox.save(letter, { channel: asker, thread: null, parts: [], attempts: 0, retryAt: null });
+      return;
+    }
+    cases.outbox.save(letter, { abandoned: cause, attempts: 0, retryAt: null });
+    if (toCompliance) complianceUnreachable(desk, letter, cause, approvers);
+    else if (caseId && (content.kind === 'outcome' || content.kind === 'retraction')) {
+      const what = letter.delivered > 0 ? 'update its message to' : 'deliver the outcome to';
+      const c = cases.get(caseId);
+      const text = `⚠️ Countersign could not ${what} ${c.asker.name} in case ${shortId(c)}, which is ${c.state} (Slack said: ${cause}). Please tell them another way.`;
+      cases.outbox.alert(complianceChannels(policy), text);
+    }
+  });
+}
+
+function complianceUnreachable({ cases }: Desk, letter: Letter, cause: string, approvers: string[]): void {
+  const { content, channel, caseId } = letter;
+  if (content.kind === 'card' && caseId && cases.get(caseId).state === 'held') {
+    const message =
+      'It needs compliance review, and I cannot reach the compliance channel. The approvers have been told. Please ask again later.';
+    cases.record(caseId, { type: 'case.failed', data: { cause: 'compliance_channel', message } });
+  }
+  if (content.kind === 'alert') cases.outbox.alert(approvers, content.text);
+  // One alert an hour, however many cards fail.
+  const hour = cases.ledger.clock().toISOString().slice(0, 13);
+  const text = `⚠️ Countersign cannot use the compliance channel ${channel} (${cause}). Questions that need review fail until it is private, unshared and has the bot in it.`;
+  cases.outbox.alert(approvers, text, `${channel}:${hour}`);
+}

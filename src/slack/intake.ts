@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { type Case, isOpen, resubmittedTs } from '../cases/case.js';
+import { goesPrivately } from '../cases/letters.js';
+import { PRIORITY } from '../cases/outbox.js';
+import type { CaseStore } from '../cases/store.js';
+import { awaitsReply } from '../desk/queries.js';
+import { unescaped } from './views/text.js';
+
+export const slackMessage = z.object({
+  ts: z.string(),
+  thread_ts: z.string().optional(),
+  subtype: z.string().optional(),
+  user: z.string().optional(),
+  bot_id: z.string().nullish(),
+  text: z.string().default(''),
+  edited: z.object({}).optional(),
+  files: z.array(z.object({ name: z.string().nullish() })).default([]),
+});
+
+export type SlackMessage = z.output<typeof slackMessage>;
+
+const messageEvent = slackMessage.extend({
+  type: z.enum(['message', 'app_mention']),
+  channel: z.string(),
+  channel_type: z.string().optional(),
+  message: slackMessage.optional(),
+  deleted_ts: z.string().optional(),
+});
+
+/** The subtypes that are still a person speaking. */
+const SPOKEN = new Set([undefined, 'file_share', 'thread_broadcast', 'me_message']);
+
+export interface Conversation {
+  channel: string;
+  direct: boolean;
+}
+
+/** Turns messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
+export class Intake {
+  constructor(
+    private readonly cases: CaseStore,
+    private readonly botUser: string,
+  ) {}
+
+  event(payload: unknown): void {
+    const { data: event } = messageEvent.safeParse(payload);
+    if (!event) return;
+    const where = { channel: event.channel, direct: event.channel_type === 'im' || event.channel.startsWith('D') };
+    if (event.subtype === 'message_deleted') this.deleted(event.channel, event.deleted_ts ?? '');
+    else if (event.subtype !== 'message_changed') this.message(where, event);
+    // Slack also reports an unfurl or a new reply as a change. Those carry no mark of an edit.
+    else if (event.message && (event.message.edited || this.latestFor(event.channel, event.message.ts))) {
+      this.message(where, { edited: {}, ...event.message });
+    }
+  }
+
+  message(where: Conversation, message: SlackMessage): void {
+    const { user } = message;
+    if (message.subtype === 'tombstone') this.deleted(where.channel, message.ts);
+    if (!user || user === this.botUser || message.bot_id || !SPOKEN.has(message.subtype)) return;
+    const known = this.latestFor(where.channel, message.ts);
+    if (!known) this.heard(where, { ...message, user });
+    else if (message.edited && this.wordsOf(message) !== known.question) this.changed(known, 'edited');
+  }
+
+  deleted(channel: string, ts: string): void {
+    const known = this.latestFor(channel, ts);
+    if (known) this.changed(known, 'deleted');
+  }
+
+  private heard({ channel, direct }: Conversation, message: SlackMessage & { user: string }): void {
+    const { cases } = this;
+    const { ts, user, files } = message;
+    const thread = message.thread_ts ?? ts;
+    const theirs = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
+    const mentioned = [...message.text.matchAll(/<@(\w+)/g)].map(([, id]) => id);
+    // A reply that names someone else is meant for them, and an edit to an old remark is no new question.
+    const followsUp = theirs.some((c) => c.ts < ts) && mentioned.length === 0 && !message.edited;
+    if (!direct && !mentioned.includes(this.botUser) && !followsUp) return;
+    if (theirs.some(({ hold }) => hold?.queries.some(({ reply }) => reply?.ts === ts))) return;
+
+    const question = this.wordsOf(message);
+    const queried = theirs.find((c) => awaitsReply(c) && !goesPrivately(c));
+    if (/^(help)?[\s.!?]*$/i.test(question)) {
+      const key = `help:${channel}:${ts}`;
+      const content = { kind: 'help', attachments: files.length } as const;
+      if (!cases.outbox.find(key))
+        cases.outbox.want({ key, content, channel, thread, priority: PRIORITY.notice, asker: user });
+    } else if (queried) {
+      cases.record(queried.id, { type: 'hold.answered', data: { reply: question, ts } }, queried.asker);
+    } else {
+      const attachments = files.map(({ name }) => name ?? 'file');
+      cases.open(
+        { id: user, name: user },
+        { origin: 'slack', channel, ts, thread, direct, question, attachments, resubmits: null },
+      );
+    }
+  }
+
+  /** No answer may stand under a question that it does not answer. */
+  private changed(c: Case, cause: 'edited' | 'deleted'): void {
+    if (isOpen(c)) this.cases.record(c.id, { type: 'case.withdrawn', data: { cause } }, c.asker);
+    else if (!c.amended && (c.state === 'released' || c.state === 'expired')) {
+      this.cases.record(c.id, { type: 'case.amended', data: { cause } }, c.asker);
+    }
+  }
+
+  private latestFor(channel: string, ts: string): Case | null {
+    const c = this.cases.forMessage(channel, ts);
+    return c?.state === 'expired' ? (this.latestFor(channel, resubmittedTs(ts)) ?? c) : c;
+  }
+
+  private wordsOf({ text }: SlackMessage): string {
+    return typedText(text, this.botUser);
+  }
+}
+
+/** What the person typed, without Slack's encoding or the bot's own name. */
+export function typedText(text: string, botUser: string): string {
+  const decoded = text.replace(
+    /<([^<>|]*)(?:\|([^<>]*))?>( ?)/g,
+    (_, target: string, label: string | undefined, space: string) => {
+      if (target === `@${botUser}`) return '';
+      return `${tokenText(target, label)}${space}`;
+    },
+  );
+  return unescaped(decoded)
+    .replace(/^[\s,:]+/, '')
+    .trim()
+    .toWellFormed();
+}
+
+function tokenText(target: string, label: string | undefined): string {
+  if (/^[@#]/.test(target)) return label ? `${target[0]}${label}` : target;
+  if (target.startsWith('!')) return label ?? `@${target.slice(1)}`;
+  // Slack links what looks like an address, even a file's name. Any other label is kept beside its target.
+  if (!label) return target;
+  return target.replace(/^(https?:\/\/|mailto:|tel:)/, '') === label || target === label
+    ? label
+    : `${label} (${target})`;
+}

@@ -1,0 +1,134 @@
+import type { KnownBlock, ModalView } from '@slack/web-api';
+import { barred, closedCollections } from '../../cases/admission.js';
+import { postCheckpoint } from '../../desk/checkpoints.js';
+import { attempt, inRole, Refusal } from '../../desk/desk.js';
+import { markedExamples } from '../../desk/examples.js';
+import { overviewFor } from '../../desk/overview.js';
+import { PAUSE_MEANING, setPause } from '../../desk/pause.js';
+import { beginRetraction } from '../../desk/reviews.js';
+import type { PauseMode } from '../../domain/events.js';
+import { examplesAsYaml } from '../../policy/examples.js';
+import { sendFile } from '../files.js';
+import { exportForm, retractForm } from '../views/forms.js';
+import { documentList, questionList, queueList, ROWS } from '../views/home.js';
+import { toMessages } from '../views/messages.js';
+import { helpView } from '../views/notices.js';
+import { line, rich } from '../views/rich.js';
+import { clip, notification, unescaped } from '../views/text.js';
+import { explain, type Office } from './routes.js';
+
+interface Invocation {
+  user: string;
+  channel: string;
+  /** The words after the subcommand. */
+  rest: string;
+}
+
+/** Words or blocks for the caller alone, or a form to open. */
+type Reply = string | KnownBlock[] | ModalView;
+type Subcommand = (office: Office, invocation: Invocation) => Promise<Reply>;
+
+const SUBCOMMANDS = new Map<string, Subcommand>([
+  ['status', status],
+  ['docs', docs],
+  ['queue', queue],
+  ['hold', pauseTo('hold_all')],
+  ['pause', pauseTo('answer_nothing')],
+  ['resume', pauseTo('off')],
+  ['retract', retraction],
+  ['checkpoint', checkpoint],
+  ['examples', examples],
+  [
+    'export',
+    ({ desk }, { user }) =>
+      inRole(desk, { user, role: 'auditor' }, 'export', () => exportForm(desk.policy.firm.timeZone)),
+  ],
+]);
+
+export function listenToCommand(office: Office): void {
+  office.app.command('/countersign', async ({ ack, command }) => {
+    const [name = '', ...rest] = unescaped(command.text).trim().split(/\s+/);
+    const subcommand = SUBCOMMANDS.get(name.toLowerCase()) ?? help(name);
+    let blocks: KnownBlock[];
+    try {
+      const reply = await subcommand(office, {
+        user: command.user_id,
+        channel: command.channel_id,
+        rest: rest.join(' '),
+      });
+      if (typeof reply !== 'string' && !Array.isArray(reply)) {
+        await office.client.views.open({ trigger_id: command.trigger_id, view: reply });
+        return ack();
+      }
+      blocks = typeof reply === 'string' ? rich(line(reply)) : reply;
+    } catch (error) {
+      blocks = rich(line(explain(office, error)));
+    }
+    const [message] = toMessages(blocks, '');
+    await ack({ response_type: 'ephemeral', blocks: message?.blocks, text: notification(message?.text ?? '') });
+  });
+}
+
+function help(name: string): Subcommand {
+  const unknown = name && name.toLowerCase() !== 'help' ? rich(line(`There is no command “${clip(name, 40)}”.`)) : [];
+  return async () => [...unknown, ...helpView()];
+}
+
+async function status({ desk, scene }: Office, { user }: Invocation): Promise<Reply> {
+  const state = desk.brake.stopped() ?? PAUSE_MEANING[desk.brake.mode()];
+  return [...rich(line(state)), ...questionList(desk.cases.askedBy(user, ROWS), scene)];
+}
+
+function docs({ desk, library }: Office, { user, channel, rest }: Invocation): Promise<Reply> {
+  return attempt(desk, { user }, 'docs', (member) => {
+    const bar = barred(desk.policy, member, null);
+    if (bar) throw new Refusal(bar.message);
+    const documents = library.shelf(closedCollections(desk.policy, channel)).documents();
+    return documentList(
+      documents.filter(({ doc, title }) => `${doc} ${title}`.toLowerCase().includes(rest.toLowerCase())),
+    );
+  });
+}
+
+function queue({ desk, scene }: Office, { user }: Invocation): Promise<Reply> {
+  return inRole(desk, { user, role: 'approver' }, 'queue', async () => {
+    const overview = await overviewFor(desk, user);
+    return overview ? queueList(overview, scene, desk.cases.ledger.clock()) : [];
+  });
+}
+
+function pauseTo(mode: PauseMode): Subcommand {
+  return async ({ desk }, { user, rest }) => {
+    await setPause(desk, user, mode, rest);
+    return PAUSE_MEANING[mode];
+  };
+}
+
+async function retraction({ desk }: Office, { user, rest }: Invocation): Promise<Reply> {
+  const reference = /^(?:case )?([0-9a-f-]{8,36})$/.exec(rest.toLowerCase())?.[1];
+  if (!reference) return 'Give the case’s reference, which stands under the answer: /countersign retract 1a2b3c4d';
+  const matches = desk.cases.where('id >= ? AND id < ? LIMIT 2', reference, `${reference}~`);
+  if (matches.length > 1) return 'Two cases begin with that reference. Give the whole id, from the audit record.';
+  return retractForm(await beginRetraction(desk, { user, caseId: matches[0]?.id ?? reference }));
+}
+
+function checkpoint({ desk, key }: Office, { user }: Invocation): Promise<Reply> {
+  return inRole(desk, { user, role: 'approver or auditor' }, 'checkpoint', (person) => {
+    postCheckpoint(desk, key, person);
+    return 'The ledger is signed. The checkpoint is on its way to the compliance channel.';
+  });
+}
+
+function examples({ desk, client, onError }: Office, { user }: Invocation): Promise<Reply> {
+  return inRole(desk, { user, role: 'approver' }, 'examples', () => {
+    const marks = markedExamples(desk.cases.ledger);
+    if (marks.high.length + marks.routine.length === 0) return 'No officer has marked a case yet.';
+    const content = Buffer.from(examplesAsYaml(marks));
+    sendFile(client, user, {
+      name: 'policy-examples.yml',
+      content,
+      comment: 'Officers’ marks, to paste into the policy file.',
+    }).catch(onError);
+    return 'I am sending the examples to you in a direct message.';
+  });
+}

@@ -1,0 +1,54 @@
+import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { exportArchive } from '../../audit/archive.js';
+import { type ExportFilter, parseFilter } from '../../audit/filter.js';
+import { inRole } from '../../desk/desk.js';
+import { PlainError } from '../../domain/errors.js';
+import type { Person } from '../../domain/events.js';
+import { sendFile } from '../files.js';
+import { plural } from '../views/text.js';
+import { explain, type Office, onSubmit, tellDirectly } from './routes.js';
+
+/** The SDK holds an upload in memory. */
+const MAX_UPLOAD_MB = 200;
+
+export function listenForExports(office: Office): void {
+  const { desk, client, onError } = office;
+  onSubmit(office, 'export', ({ user, value }) =>
+    inRole(desk, { user, role: 'auditor' }, 'export', (auditor) => {
+      const chosen = ['from', 'to', 'user', 'channel', 'outcome'].flatMap((name) =>
+        value(name) ? [[name, value(name)]] : [],
+      );
+      const filter = parseFilter({ ...Object.fromEntries(chosen), timeZone: desk.policy.firm.timeZone });
+      // The modal must be answered within three seconds, and an export can take minutes.
+      sendExport(office, auditor, filter, value('sources') !== '')
+        .catch((error: unknown) => tellDirectly(client, user, `The export failed. ${explain(office, error)}`))
+        .catch(onError);
+      return 'I am preparing the export. It will arrive in your direct messages with me.';
+    }),
+  );
+}
+
+async function sendExport(
+  { desk, key, client }: Office,
+  actor: Person,
+  filter: ExportFilter,
+  withSources: boolean,
+): Promise<void> {
+  const { ledger } = desk.cases;
+  const folder = await mkdtemp(join(ledger.home, 'export-'));
+  try {
+    const name = `countersign-export-${ledger.clock().toISOString().slice(0, 10)}.zip`;
+    const outFile = join(folder, name);
+    const { cases } = await exportArchive({ ledger, key, filter, withSources, actor, outFile });
+    if ((await stat(outFile)).size > MAX_UPLOAD_MB * 2 ** 20) {
+      throw new PlainError(
+        `It is over ${MAX_UPLOAD_MB} MB. Choose a shorter period, or ask an operator to run “countersign audit export”.`,
+      );
+    }
+    const comment = `Your export holds ${plural(cases, 'case')}. Unzip it and open report.html; the guide inside says how to verify it.`;
+    await sendFile(client, actor.id, { name, content: await readFile(outFile), comment });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,127 @@
+import type { App } from '@slack/bolt';
+import type { ModalView, WebClient } from '@slack/web-api';
+import { z } from 'zod';
+import type { Desk } from '../../desk/desk.js';
+import { isStorageError, PlainError } from '../../domain/errors.js';
+import type { SigningKey } from '../../ledger/key.js';
+import type { Library } from '../../library/library.js';
+import { patiently } from '../reads.js';
+import type { ActionName } from '../views/blocks.js';
+import { type FormName, noticeModal } from '../views/forms.js';
+import { line, rich } from '../views/rich.js';
+import type { Scene } from '../views/scene.js';
+import { clip, notification } from '../views/text.js';
+
+/** What the listeners work with. */
+export interface Office {
+  app: App;
+  client: WebClient;
+  desk: Desk;
+  library: Library;
+  key: SigningKey;
+  scene: Scene;
+  onError: (error: unknown) => void;
+}
+
+export interface Click {
+  user: string;
+  /** The button's ids. The first is usually the case's. */
+  ids: string[];
+  /** Opens a modal, or replaces the one that the click came from. */
+  show(view: ModalView): Promise<void>;
+}
+
+export interface Submission {
+  user: string;
+  ids: string[];
+  /** Empty when the field is. */
+  value(id: string): string;
+}
+
+const clickBody = z.object({
+  user: z.object({ id: z.string() }),
+  trigger_id: z.string().default(''),
+  channel: z.object({ id: z.string() }).nullish(),
+  message: z.object({ thread_ts: z.string().optional() }).nullish(),
+  view: z.object({ id: z.string(), type: z.string() }).nullish(),
+  actions: z.tuple([z.object({ value: z.string().default('') })], z.unknown()),
+});
+
+const option = z.object({ value: z.string() });
+const field = z.object({
+  value: z.string().nullish(),
+  selected_date: z.string().nullish(),
+  selected_user: z.string().nullish(),
+  selected_conversation: z.string().nullish(),
+  selected_option: option.nullish(),
+  selected_options: z.array(option).nullish(),
+});
+
+/** Handles a button. Text that the handler returns, or the reason that it was refused, goes to the clicker alone. */
+export function onClick(office: Office, name: ActionName, handle: (click: Click) => Promise<unknown>): void {
+  const { app, client } = office;
+  app.action(new RegExp(`^${name}(#\\d+)?$`), async ({ ack, body }) => {
+    // If the acknowledgement is lost with the socket, the click still counts.
+    void ack().catch(() => {});
+    const { user, trigger_id, channel, message, view, actions } = clickBody.parse(body);
+    const show = async (modal: ModalView): Promise<void> => {
+      if (view?.type === 'modal') await client.views.update({ view_id: view.id, view: modal });
+      else await client.views.open({ trigger_id, view: modal });
+    };
+    const reply = await handle({ user: user.id, ids: actions[0].value.split(' '), show }).catch((error: unknown) =>
+      explain(office, error),
+    );
+    if (typeof reply !== 'string') return;
+    const shown = channel
+      ? whisper(client, { channel: channel.id, thread: message?.thread_ts, user: user.id }, reply)
+      : show(noticeModal(reply));
+    await shown.catch(() => tellDirectly(client, user.id, reply));
+  });
+}
+
+/** Handles a modal's submit. A refusal is shown in the modal, which stays open, so nothing typed is lost. */
+export function onSubmit(office: Office, name: FormName, handle: (submission: Submission) => Promise<unknown>): void {
+  office.app.view(name, async ({ ack, body, view }) => {
+    const value = (id: string): string => {
+      const { selected_option, selected_options, ...texts } = field.parse(view.state.values[id]?.[id] ?? {});
+      return selected_option?.value ?? selected_options?.[0]?.value ?? Object.values(texts).find(Boolean) ?? '';
+    };
+    let reply: unknown;
+    try {
+      reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value });
+    } catch (error) {
+      const firstField = Object.keys(view.state.values)[0] ?? '';
+      return ack({ response_action: 'errors', errors: { [firstField]: clip(explain(office, error), 1000) } });
+    }
+    await (typeof reply === 'string' ? ack({ response_action: 'update', view: noticeModal(reply) }) : ack());
+  });
+}
+
+/** Every click is answered, even one that fails. */
+export function explain({ onError }: Pick<Office, 'onError'>, error: unknown): string {
+  if (error instanceof PlainError) return error.message;
+  onError(error);
+  if (isStorageError(error))
+    return 'The record cannot be written just now, so nothing was changed. Please tell your operator.';
+  return 'That did not work, and the fault has been logged. Please try again.';
+}
+
+export async function whisper(
+  client: WebClient,
+  { channel, thread, user }: { channel: string; thread: string | undefined; user: string },
+  text: string,
+): Promise<void> {
+  const message = { text: notification(text), blocks: rich(line(text)), parse: 'none' } as const;
+  await client.chat.postEphemeral({ channel, user, ...(thread && { thread_ts: thread }), ...message });
+}
+
+/** For a passing word that the outbox need not keep. */
+export async function tellDirectly(client: WebClient, channel: string, text: string): Promise<void> {
+  const message = { text: notification(text), blocks: rich(line(text)), parse: 'none' } as const;
+  await patiently(() => client.chat.postMessage({ channel, ...message, unfurl_links: false, unfurl_media: false }));
+}
+
+/** The request that a button or form makes, whose first id is the case's and whose second may be its text's hash. */
+export function requestOf({ user, ids }: Click | Submission): { user: string; caseId: string; textHash: string } {
+  return { user, caseId: ids[0] ?? '', textHash: ids[1] ?? '' };
+}

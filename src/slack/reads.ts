@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebClient } from '@slack/web-api';
+import { failureOf } from './client.js';
+
+const TRIES = 7;
+const FIRST_WAIT_MS = 100;
+const LONGEST_WAIT_MS = 65_000;
+
+/** Repeats a call that is safe to repeat, through rate limits and short outages. */
+export async function patiently<T>(read: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await read();
+    } catch (error) {
+      const failure = failureOf(error);
+      if (attempt === TRIES || (failure?.kind !== 'unknown' && failure?.kind !== 'rate_limited')) throw error;
+      const waitMs = failure.kind === 'rate_limited' ? failure.waitMs : FIRST_WAIT_MS * 2 ** attempt;
+      await sleep(Math.min(waitMs, LONGEST_WAIT_MS), null, { ref: false });
+    }
+  }
+}
+
+type Call = <T>(read: () => Promise<T>) => Promise<T>;
+
+/** The messages of a channel or of one of its threads since a time, page by page. Parse each before use. */
+export async function* messagesIn(
+  client: WebClient,
+  { channel, thread, sinceMs }: { channel: string; thread: string | null; sinceMs: number },
+  call: Call = (read) => read(),
+): AsyncGenerator<unknown> {
+  let cursor: string | undefined;
+  do {
+    const query = {
+      channel,
+      cursor,
+      oldest: String(Math.floor(sinceMs / 1000)),
+      limit: 200,
+      include_all_metadata: true,
+    };
+    const page = await call<{ messages?: unknown[]; response_metadata?: { next_cursor?: string } }>(() =>
+      thread ? client.conversations.replies({ ...query, ts: thread }) : client.conversations.history(query),
+    );
+    yield* page.messages ?? [];
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+}

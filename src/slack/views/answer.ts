@@ -1,0 +1,57 @@
+import type { KnownBlock } from '@slack/web-api';
+import { approvals, type Case, type Draft, shortId } from '../../cases/case.js';
+import { draftOf } from '../../cases/transition.js';
+import { describeSource } from '../../domain/documents.js';
+import type { TracedFigure } from '../../domain/findings.js';
+import { actions, button, context, joined, type Markup, md, smallPrint, when } from './blocks.js';
+import { fromMarkdown } from './markdown.js';
+import { bold, line, quote, rich } from './rich.js';
+
+/** A released answer: the stored text, with what code knows about how far to trust it. */
+export function answerView(c: Case): KnownBlock[] {
+  const draft = draftOf(c);
+  const { cited } = draft.evidence;
+  const changed = [
+    line('The question has been changed or deleted since. This answers it as it was asked:'),
+    quote(c.question),
+  ];
+  return [
+    ...c.flags.flatMap(({ notice }) => rich(line(bold('⚠ This answer may be out of date. '), notice))),
+    ...(c.amended ? rich(...changed) : []),
+    ...fromMarkdown(draft.text),
+    ...cautions(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
+    ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
+    context(joined([md`${authorship(draft)} ${review(c, draft)}`, md`Case ${shortId(c)}`])),
+    ...actions(
+      cited.length > 0 && button('See the source', 'source', [c.id, 0]),
+      button('Helpful', 'helpful', [c.id]),
+      button('Report a problem', 'report', [c.id]),
+    ),
+  ];
+}
+
+function cautions(c: Case, { notices, evidence }: Draft): string[] {
+  const from = (origin: TracedFigure['origin']): string =>
+    [...new Set(evidence.figures.filter((traced) => traced.origin === origin).map(({ figure }) => figure))].join('; ');
+  const [asked, untraced] = [from('asker'), from('none')];
+  return [
+    ...notices,
+    ...(c.hold?.warnings ?? []),
+    ...(asked ? [`Unverified, taken from your question: ${asked}`] : []),
+    ...(untraced ? [`Unverified, not traced to a source: ${untraced}`] : []),
+  ];
+}
+
+export function authorship({ model }: Draft): string {
+  return model.startsWith('offline/')
+    ? 'Automated answer from an AI tool. No language model wrote it: it is made of quotations and tool results.'
+    : 'AI-written.';
+}
+
+function review(c: Case, { edited }: Draft): Markup {
+  const votes = approvals(c);
+  const last = votes.at(-1);
+  if (!last) return md`*Not reviewed by a person.*`;
+  const how = edited ? 'Edited and approved' : 'Reviewed and approved';
+  return md`*${how} by compliance:* ${votes.map(({ by }) => by.name).join(', ')}, ${when(last.at)}.`;
+}

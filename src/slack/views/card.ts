@@ -1,0 +1,116 @@
+import type { KnownBlock } from '@slack/web-api';
+import { approvals, type Case, shortId } from '../../cases/case.js';
+import { draftOf, holdOf } from '../../cases/transition.js';
+import { canBeMarkedNeedless } from '../../desk/reviews.js';
+import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import { evidenceBlocks, questionBlocks } from './evidence.js';
+import { fromMarkdown } from './markdown.js';
+import { bold, bullet, line, quote, rich, titled } from './rich.js';
+import type { Scene } from './scene.js';
+import { excerpt } from './text.js';
+
+const TITLES: Partial<Record<Case['state'], string>> = {
+  held: '🔒 Review needed',
+  released: '✅ Approved',
+  rejected: '⛔ Rejected',
+  expired: '⌛ Expired',
+  withdrawn: '↩️ Withdrawn',
+  retracted: '❌ Retracted',
+};
+
+/** The review card: the question, why it is here, the whole draft, the evidence, and last the decision. */
+export function cardView(c: Case, precedents: Case[], scene: Scene): KnownBlock[] {
+  const hold = holdOf(c);
+  const draft = draftOf(c);
+  const reasons = hold.reasons.filter(({ layer }) => layer !== 'evidence').map(({ text }) => text);
+  if (reasons.length < hold.reasons.length) reasons.push('The model’s draft failed the evidence check.');
+  const warnings = [...draft.evidence.findings.map(({ text }) => text), ...hold.warnings, ...draft.notices];
+  return [
+    header(`${TITLES[c.state] ?? '⚠️ Failed'} · ${hold.tier}`),
+    ...questionBlocks(c, scene),
+    ...titled(
+      'Why it was held',
+      reasons.map((text) => bullet(text)),
+    ),
+    ...titled(
+      '⚠️ Check before you decide',
+      warnings.map((text) => bullet(text)),
+    ),
+    DIVIDER,
+    context(
+      draft.edited ? md`*DRAFT ANSWER*, as edited by ${draft.edited.by.name}` : md`*DRAFT ANSWER*, by ${draft.model}`,
+    ),
+    ...fromMarkdown(draft.text),
+    DIVIDER,
+    ...evidenceBlocks(c),
+    ...hold.queries.flatMap(({ by, question, reply }) =>
+      rich(
+        line(bold(`${by.name} asked back`)),
+        quote(question),
+        ...(reply ? [line(bold(`${c.asker.name} replied`)), quote(reply.reply)] : [line('No reply yet.')]),
+      ),
+    ),
+    ...precedents.map((precedent) => context(precedentLine(precedent, scene))),
+    ...decisionBlocks(c),
+    ...buttons(c),
+  ];
+}
+
+function precedentLine(c: Case, scene: Scene): Markup {
+  const outcome = c.state !== 'released' ? c.state : c.release === 'edited' ? 'edited and approved' : 'approved';
+  const deciders =
+    c.state === 'released' ? approvals(c).map(({ by }) => by.name) : [(c.retraction ?? c.ending)?.by?.name];
+  const why = c.retraction?.reason ?? c.ending?.message;
+  return joined([
+    md`*Precedent:* “${excerpt(c.question, 140)}” was *${outcome}* by ${deciders.join(', ')}${why ? `: ${excerpt(why, 120)}` : ''}`,
+    c.ending && when(c.ending.at),
+    link(scene.cardUrl(c), `Case ${shortId(c)}`),
+  ]);
+}
+
+function decisionBlocks(c: Case): KnownBlock[] {
+  const { quorum, delivery, needless } = holdOf(c);
+  const votes = c.votes.flatMap(({ decision, by, at, lapsed, message, note }) => {
+    if (lapsed) return [context(md`The approval by ${by.name} lapsed when the draft was edited.`)];
+    if (decision === 'approve') return [section(md`✅ *Approved* by ${by.name}, ${when(at)}`)];
+    const internal = note ? [line('Internal note, not shown to the asker:'), quote(note)] : [];
+    return [section(md`⛔ *Rejected* by ${by.name}, ${when(at)}`), ...rich(quote(message ?? ''), ...internal)];
+  });
+  const needs = quorum > 1 ? md`*${approvals(c).length} of ${quorum} approvals*` : md`Needs one approval`;
+  const goes = md`The answer goes ${delivery === 'private' ? 'privately to the asker' : 'to the thread'}`;
+  return [
+    ...votes,
+    ...(c.state === 'held' ? [context(joined([needs, goes]))] : closingBlocks(c)),
+    ...(needless ? [context(md`${needless.by.name} marked this “need not have been held”.`)] : []),
+  ];
+}
+
+function closingBlocks({ state, ending, retraction }: Case): KnownBlock[] {
+  if (retraction)
+    return [
+      section(md`❌ *Retracted* by ${retraction.by.name}, ${when(retraction.at)}`),
+      ...rich(quote(retraction.reason)),
+    ];
+  if (!ending) return [];
+  if (state === 'expired')
+    return [section(md`⌛ *Expired* without a decision, ${when(ending.at)}. The asker may resubmit it.`)];
+  if (state === 'failed')
+    return [section(md`⚠️ *Closed unanswered*, ${when(ending.at)}. The asker was told: ${ending.message ?? ''}`)];
+  if (state !== 'withdrawn') return [];
+  const how = ending.cause === 'asker' ? '' : `, who ${ending.cause} the question`;
+  return [section(md`↩️ *Withdrawn* by the asker${how}, ${when(ending.at)}`)];
+}
+
+function buttons(c: Case): KnownBlock[] {
+  const { hash, evidence } = draftOf(c);
+  const held = c.state === 'held';
+  return actions(
+    held && button('Approve', 'approve', [c.id, hash], 'primary'),
+    held && button('Edit', 'edit', [c.id, hash]),
+    held && button('Reject', 'reject', [c.id, hash], 'danger'),
+    held && button('Ask back', 'ask_back', [c.id]),
+    evidence.cited.length > 0 && button('See the source', 'source', [c.id, 0]),
+    canBeMarkedNeedless(c) && button('Need not have been held', 'needless', [c.id]),
+    c.state === 'released' && button('Retract', 'retract', [c.id], 'danger'),
+  );
+}

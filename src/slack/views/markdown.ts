@@ -1,0 +1,112 @@
+import type { KnownBlock } from '@slack/web-api';
+import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
+import { line, type Paragraph, rich, type Span, type Style } from './rich.js';
+
+const MAX_INDENT = 4;
+
+// A tokenizer that returns false leaves the text to the usual one; undefined leaves it as it was typed.
+const markdown = new Marked({
+  tokenizer: {
+    // 2*3*4 is a product. Read as emphasis it would show as 234.
+    emStrong: (source, _masked, before = '') =>
+      /^\*\*?[\p{L}\p{N}(]/u.test(source) && /[\p{L}\p{N})%]/u.test(before) ? undefined : false,
+    // ~5% means about 5%.
+    del: (source) => (source.startsWith('~~') ? false : undefined),
+    // "> 9%" is a comparison, and a link's definition would vanish from the page.
+    blockquote: (source) => (/^ {0,3}>\s*=?\s*[₹$€£]?[\d.,]+\s*%/.test(source) ? undefined : false),
+    def: () => undefined,
+    url: () => undefined,
+  },
+});
+
+/** A draft as Slack shows it. The officer's card and the answer both use this, so they show the same words. */
+export function fromMarkdown(text: string): KnownBlock[] {
+  try {
+    return markdown.lexer(text).flatMap((token) => rich(...paragraphsOf(token, 0)));
+  } catch {
+    // Nesting deep enough to exhaust the parser's stack is shown as it was written.
+    return rich(line(text));
+  }
+}
+
+function paragraphsOf(given: Token, indent: number): Paragraph[] {
+  const token = given as MarkedToken;
+  switch (token.type) {
+    case 'space':
+    case 'hr':
+      return [];
+    case 'heading':
+      return [{ shape: 'text', spans: spansOf(token.tokens, { bold: true }) }];
+    case 'paragraph':
+    case 'text':
+      return [{ shape: 'text', spans: spansOf(token.tokens ?? [token]) }];
+    case 'code':
+      return [{ shape: 'code', spans: [{ text: token.text }] }];
+    case 'table':
+      return [{ shape: 'code', spans: [{ text: tableText(token) }] }];
+    case 'blockquote':
+      return token.tokens
+        .flatMap((inner) => paragraphsOf(inner, indent))
+        .map((paragraph) => (paragraph.shape === 'text' ? { ...paragraph, shape: 'quote' } : paragraph));
+    case 'list':
+      return token.items.flatMap((item) => itemParagraphs(item, indent));
+    default:
+      return [line(token.raw.trimEnd())];
+  }
+}
+
+function itemParagraphs(item: Tokens.ListItem, indent: number): Paragraph[] {
+  const written = /^\s*(\d+)[.)]/.exec(item.raw)?.[1];
+  const number = written === undefined ? null : Number(written);
+  const [first, ...rest] = item.tokens.flatMap((token) => paragraphsOf(token, indent + 1));
+  if (first?.shape !== 'text' || number === 0) {
+    return [line(written === undefined ? '•' : `${written}.`), ...(first ? [first] : []), ...rest];
+  }
+  return [{ shape: 'item', indent: Math.min(indent, MAX_INDENT), number, spans: first.spans }, ...rest];
+}
+
+function spansOf(tokens: readonly Token[], style?: Style): Span[] {
+  const spans: Span[] = [];
+  // Neighbours are joined, so that an address cannot slip past `inert` in pieces.
+  for (const span of tokens.flatMap((token) => inline(token as MarkedToken, style))) {
+    const last = spans.at(-1);
+    if (last && last.style === span.style) last.text += span.text;
+    else spans.push(span);
+  }
+  return spans;
+}
+
+function inline(token: MarkedToken, style?: Style): Span[] {
+  switch (token.type) {
+    case 'strong':
+      return spansOf(token.tokens, { ...style, bold: true });
+    case 'em':
+      return spansOf(token.tokens, { ...style, italic: true });
+    case 'del':
+      return spansOf(token.tokens, { ...style, strike: true });
+    case 'codespan':
+      return [{ text: token.text, style: { ...style, code: true } }];
+    case 'escape':
+      return [{ text: token.text, style }];
+    case 'br':
+      return [{ text: '\n', style }];
+    default:
+      // Links, images and HTML too: shown as typed, so that a label cannot hide its target.
+      return [{ text: token.raw, style }];
+  }
+}
+
+function tableText({ header, rows, align }: Tokens.Table): string {
+  const cells = [header, ...rows].map((row) =>
+    row.map((cell) =>
+      spansOf(cell.tokens)
+        .map(({ text }) => text)
+        .join(''),
+    ),
+  );
+  const widths = header.map((_, column) => Math.min(40, Math.max(...cells.map((row) => row[column]?.length ?? 0))));
+  const padded = (cell: string, column: number): string =>
+    align[column] === 'right' ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  const [head = '', ...body] = cells.map((row) => row.map(padded).join(' │ ').trimEnd());
+  return [head, widths.map((width) => '─'.repeat(width)).join('─┼─'), ...body].join('\n');
+}

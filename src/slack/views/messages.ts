@@ -1,0 +1,62 @@
+import type { KnownBlock, RichTextBlockElement } from '@slack/web-api';
+import { plain, smallPrint } from './blocks.js';
+import { bundle } from './rich.js';
+import { cut, unescaped } from './text.js';
+
+export interface Message {
+  blocks: KnownBlock[];
+  /** What the blocks say, for the ledger and for notifications. */
+  text: string;
+}
+
+/** Slack takes 50 blocks. Its limit on their total size is undocumented; it has refused 11,341 characters. */
+const MESSAGE_BLOCKS = 45;
+const MESSAGE_BYTES = 10_800;
+
+/** Splits blocks into messages within Slack's limits. Views put their buttons last, so they arrive last. */
+export function toMessages(blocks: KnownBlock[], label: string): Message[] {
+  const groups = bundle(blocks, MESSAGE_BYTES, MESSAGE_BLOCKS);
+  return groups.map((group, index) => {
+    const numbered =
+      groups.length > 1 ? [...smallPrint(`${label}part ${index + 1} of ${groups.length}`), ...group] : group;
+    return { blocks: numbered, text: numbered.map(textOf).filter(Boolean).join('\n') };
+  });
+}
+
+/** The same words and buttons in the simplest blocks, for when Slack refuses the richer ones. */
+export function simplified(blocks: KnownBlock[]): KnownBlock[] {
+  const text = blocks.map(textOf).filter(Boolean).join('\n\n');
+  const sections = cut(text, 2500).map((piece): KnownBlock => ({ type: 'section', text: plain(piece) }));
+  return [...sections, ...blocks.filter(({ type }) => type === 'actions')];
+}
+
+function textOf(block: KnownBlock): string {
+  switch (block.type) {
+    case 'header':
+    case 'section':
+      return block.text ? objectText(block.text) : '';
+    case 'context':
+      return block.elements.map((element) => ('text' in element ? objectText(element) : '')).join(' ');
+    case 'rich_text':
+      return block.elements.map(richText).join('\n');
+    default:
+      return '';
+  }
+}
+
+function objectText({ type, text }: { type: string; text: string }): string {
+  if (type !== 'mrkdwn') return text;
+  return unescaped(
+    text
+      .replace(/<[^>|]*\|([^>]*)>/g, '$1')
+      .replace(/<[@!](?:subteam\^)?([^>]*)>/g, '$1')
+      .replace(/\*([^*\n]+)\*/g, '$1'),
+  );
+}
+
+function richText(element: RichTextBlockElement): string {
+  if (element.type !== 'rich_text_list')
+    return element.elements.map((span) => ('text' in span ? span.text : '')).join('');
+  const marker = 'offset' in element ? `${Number(element.offset) + 1}.` : '•';
+  return element.elements.map((item) => `${marker} ${richText(item)}`).join('\n');
+}

@@ -1,0 +1,85 @@
+import type { KnownBlock } from '@slack/web-api';
+import { type Case, type Review, shortId } from '../../cases/case.js';
+import { draftOf } from '../../cases/transition.js';
+import type { Verdict } from '../../domain/events.js';
+import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import { evidenceBlocks, questionBlocks } from './evidence.js';
+import { fromMarkdown } from './markdown.js';
+import { bold, line, quote, rich } from './rich.js';
+import type { Scene } from './scene.js';
+import { excerpt, plural } from './text.js';
+
+const RECALLS_SHOWN = 25;
+
+const VERDICTS: Record<Verdict, string> = {
+  fine: 'No action needed',
+  should_have_been_held: 'Should have been held',
+  flagged: 'Flagged in its thread',
+  retracted: 'Retracted',
+};
+
+/** The card for a spot check or a reported problem. */
+export function reviewView(c: Case, review: Review, scene: Scene): KnownBlock[] {
+  const { text, evidence } = draftOf(c);
+  const open = !review.closed;
+  const spotCheck = review.cause === 'spot_check';
+  return [
+    header(spotCheck ? '🎲 Spot check' : '🚩 Problem reported'),
+    ...(spotCheck
+      ? [
+          context(
+            md`Picked at random from the answers released without review. Should it have come to compliance first?`,
+          ),
+        ]
+      : rich(line(bold(review.openedBy?.name ?? ''), ' reported'), quote(review.detail))),
+    ...questionBlocks(c, scene),
+    DIVIDER,
+    context(md`*ANSWER, AS RELEASED*`),
+    ...fromMarkdown(text),
+    DIVIDER,
+    ...evidenceBlocks(c),
+    ...(review.closed ? [section(verdictLine(review.closed))] : []),
+    ...actions(
+      open && button(VERDICTS.fine, 'verdict', [c.id, review.id, 'fine'], 'primary'),
+      open && !c.hold && button(VERDICTS.should_have_been_held, 'verdict', [c.id, review.id, 'should_have_been_held']),
+      evidence.cited.length > 0 && button('See the source', 'source', [c.id, 0]),
+      c.state === 'released' && button('Retract', 'retract', [c.id], 'danger'),
+    ),
+  ];
+}
+
+/** The released answers that cited a document which is no longer current. */
+export function recallView(recall: { review: string; change: string }, cases: Case[], scene: Scene): KnownBlock[] {
+  const closing = (c: Case): Review['closed'] => c.reviews.find(({ id }) => id === recall.review)?.closed ?? null;
+  const open = cases.some((c) => !closing(c));
+  const rows = cases.slice(0, RECALLS_SHOWN).map((c) => {
+    const closed = closing(c);
+    const about = joined([
+      md`${c.asker.name}`,
+      when(c.askedAt),
+      link(scene.threadUrl(c), `Case ${shortId(c)}`),
+      closed && verdictLine(closed),
+    ]);
+    return section(
+      md`“${excerpt(c.question, 140)}”\n${about}`,
+      closed ? undefined : button('Flag', 'verdict', [c.id, recall.review, 'flagged']),
+    );
+  });
+  const rest = cases.length - rows.length;
+  return [
+    header('📚 Recall'),
+    ...rich(line(recall.change, ' ', bold(`${plural(cases.length, 'released answer')} cited it.`))),
+    ...rows,
+    ...(rest > 0
+      ? [context(md`…and ${rest} more, which move up as you deal with these. The buttons below cover them all.`)]
+      : []),
+    ...actions(
+      open && button('Flag all in their threads', 'recall', [recall.review, 'flagged'], 'primary'),
+      open && button(VERDICTS.fine, 'recall', [recall.review, 'fine']),
+    ),
+  ];
+}
+
+function verdictLine({ verdict, by, at }: NonNullable<Review['closed']>): Markup {
+  return md`*${VERDICTS[verdict]}:* ${by.name}, ${when(at)}`;
+}
