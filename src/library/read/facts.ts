@@ -12,6 +12,8 @@ const DATE_FORMS = [
   `\\b${MONTH},? ${YEAR}`,
 ].map((form) => new RegExp(form, 'gi'));
 
+export const SALUTATION = /^(?:dear\b.{0,30}|(?:madam|sirs?)\b.{0,20})$/i;
+
 const REVISED = /\b(?:updated|amended|revised)(?: as| up ?to| on| till)*[:| ]*$/i;
 const LABELLED =
   /\b(?:date(?: of (?:report|issue))?(?: \(.*\))?|issued(?: on)?|published|effective(?: as of| from)?|(?:year|period) ended|^dated)[:| ]*$/i;
@@ -30,15 +32,23 @@ export function isTitle(text: string): boolean {
  * A date inside a sentence is usually another document's, and a file's own timestamp is only when it was saved.
  */
 export function dateOf(pages: string[]): string | null {
-  const lines = pages.slice(0, 3).join('\n').slice(0, OPENING_CHARACTERS).split('\n');
-  const found = lines.flatMap(datesOn);
-  const revisions = found.filter(({ before }) => REVISED.test(before)).map(({ date }) => date);
+  const opening = pages.slice(0, 3).join('\n').slice(0, OPENING_CHARACTERS).split('\n');
+  const greeting = opening.findIndex((line) => SALUTATION.test(line));
+  const found = (greeting === -1 ? opening : opening.slice(0, greeting)).flatMap(datesOn);
+  const revisions = found
+    .filter(({ before, after }) => REVISED.test(before) && before.length < 70 && after.length < 10)
+    .map(({ date }) => date);
   const own = found.find(({ before }) => LABELLED.test(before) && before.length < 70);
   const alone = found.find(
     ({ before, after }) => /(?:^|[|(,–—/-])\s*$/.test(before) && /^\s*(?:[|)/]|\.?$)/.test(after),
   );
   const first = found.find((each) => each === own || (each === alone && each.date.length > 7));
-  return revisions.sort().at(-1) ?? (first ?? alone)?.date ?? null;
+  return revisions.sort().at(-1) ?? (first ?? alone)?.date ?? dateSigned(pages.at(-1) ?? '');
+}
+
+function dateSigned(lastPage: string): string | null {
+  const closing = lastPage.slice(-500).split('\n').flatMap(datesOn);
+  return closing.find(({ before }) => /^dated?[-:| ]*$/i.test(before))?.date ?? null;
 }
 
 function datesOn(line: string): { date: string; before: string; after: string }[] {

@@ -1,3 +1,5 @@
+import type { ReadPage } from './reading.js';
+
 export const CELL_SEPARATOR = ' | ';
 
 /** Raised text that cannot be taken for part of a figure. */
@@ -9,4 +11,42 @@ const HARMLESS = /^(?:st|nd|rd|th|tm|sm|[^\p{L}\p{N}]+)$/iu;
  */
 export function superscript(text: string): string {
   return text === '' || HARMLESS.test(text) ? text : `[^${text.replace(/^[([](\w+)[)\]]$/, '$1')}]`;
+}
+
+const LONGEST_UNBROKEN = 12_000;
+const PAGE_CHARACTERS = 5000;
+
+/**
+ * A form feed ends a page, and an empty page keeps its number.
+ * A long text with none is cut into pages, so that a citation points to somewhere in particular.
+ */
+export function pagesOf(text: string, isHeading: (line: string) => boolean): ReadPage[] {
+  const texts = text.includes('\f') || text.length <= LONGEST_UNBROKEN ? text.split('\f') : paginate(text);
+  if (texts.length > 1 && texts.at(-1)?.trim() === '') texts.pop();
+  return texts.map((page) => {
+    const lines = page
+      .trim()
+      .split('\n')
+      .map((line) => line.trimEnd());
+    return { text: lines.join('\n'), printedPage: null, headings: lines.filter(isHeading), ocr: false };
+  });
+}
+
+/** Cuts after a paragraph if one ends in the second half of the page; failing that, after a line or a word. */
+function paginate(text: string): string[] {
+  const pages: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const room = text.slice(start, start + PAGE_CHARACTERS);
+    const breaks = room.length < PAGE_CHARACTERS ? [] : ['.\n\n', '\n\n', '\n', '. ', ' '];
+    const ends = breaks.map((mark) => room.lastIndexOf(mark) + mark.length);
+    const page = room
+      .slice(
+        0,
+        ends.find((end) => end > PAGE_CHARACTERS / 2),
+      )
+      .replace(/(?<=.)[\ud800-\udbff]$/, '');
+    pages.push(page);
+    start += page.length;
+  }
+  return pages;
 }

@@ -20,8 +20,8 @@ export interface ReadOptions {
   ocr?: boolean;
 }
 
-/** What the reader of one format finds. `title` is the one that the format itself marks, if any. */
-export type Content = Pick<Reading, 'title' | 'pages' | 'awaitsOcr'>;
+/** What the reader of one format finds. A date or status that it leaves out is looked for in the text. */
+export type Content = Pick<Reading, 'title' | 'pages' | 'awaitsOcr'> & Partial<Pick<Reading, 'date' | 'status'>>;
 
 export interface ReadPage {
   /** Lines end in a newline, paragraphs in a blank line, and table cells are parted by " | ". Empty if unreadable. */

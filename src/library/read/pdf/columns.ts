@@ -52,27 +52,35 @@ function clearStretches(rows: Row[], x: number): { from: number; to: number }[] 
 
 /** Tells columns of prose from the columns of a table. */
 function areColumns(left: Fragment[], right: Fragment[], gutter: number): boolean {
-  if (!readsOn(left) || !readsOn(right)) return false;
   const crossings = countCrossings([...left, ...right], gutter);
-  if (crossings <= 3) return true;
+  const runOn = [left, right].map((side) => side.filter(runsOn).length);
+  const bothProse = readsOn(left) && readsOn(right);
+  // Drawn one after the other, they are columns, even if one of them holds a table.
+  if (crossings <= 3)
+    return bothProse || (Math.max(...runOn) >= 2 * FEWEST_LINES && left.some(isProse) && right.some(isProse));
   // Drawn a cell at a time, it is a table. Drawn a line at a time, it may be either, and columns are equally wide.
   const ratio = widthOf(left) / widthOf(right);
   const lineByLine = crossings >= 1.5 * Math.min(left.length, right.length);
-  return lineByLine && ratio > 0.85 && ratio < 1.18 && [left, right].every((side) => share(side, isProse) > 0.7);
+  return (
+    bothProse && lineByLine && ratio > 0.85 && ratio < 1.18 && [left, right].every((side) => share(side, isProse) > 0.7)
+  );
+}
+
+function runsOn(phrase: Fragment): boolean {
+  return isProse(phrase) && (startsMidSentence(phrase.text) || !/[a-z\d]/i.test(phrase.text));
 }
 
 function readsOn(side: Fragment[]): boolean {
   const prose = side.filter(isProse);
-  if (prose.length < FEWEST_LINES - 1) return false;
-  const runOn = share(prose, ({ text }) => startsMidSentence(text) || !/[a-z]/i.test(text));
-  const figures = share(side, ({ text }) => isFigure(text));
-  return runOn >= 0.25 && (figures < 0.25 || prose.length * runOn >= 2 * FEWEST_LINES);
+  return (
+    prose.length >= FEWEST_LINES - 1 && share(prose, runsOn) >= 0.25 && share(side, ({ text }) => isFigure(text)) < 0.25
+  );
 }
 
 /** How often the order of drawing passes from one side of the gutter to the other. */
 function countCrossings(phrases: Fragment[], gutter: number): number {
   const sides = phrases
-    .filter(isProse)
+    .filter((phrase) => isProse(phrase) || isFigure(phrase.text))
     .sort((a, b) => a.order - b.order)
     .map((phrase) => phrase.left < gutter);
   return sides.filter((side, index) => index > 0 && side !== sides[index - 1]).length;

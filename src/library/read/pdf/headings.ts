@@ -1,8 +1,12 @@
 import { commonest, startsListItem, startsMidSentence } from './fragment.js';
-import type { Line } from './layout.js';
+import { type Line, textOf } from './layout.js';
 
-const LONGEST_HEADING = 130;
+const LONGEST_HEADING = 200;
 const MOST_LINES = 3;
+/** More headings than this in a row, all in one style, are a list. */
+const LONGEST_SERIES = 4;
+
+type Block = [Line, ...Line[]];
 
 export interface Style {
   font: string;
@@ -18,24 +22,51 @@ export function bodyStyle(lines: Line[]): Style {
   };
 }
 
-/** Short lines that open a paragraph and stand out from the body. pdf.js names no weights, so any other font counts. */
-export function headingsOf(lines: Line[], body: Style): string[] {
+/** A page's text, with each heading on a line of its own. */
+export function withHeadings(lines: Line[], body: Style): { text: string; headings: string[] } {
   const sentences = lines.filter((line) => startsMidSentence(line.text) && line.text.length > 50);
   const proseFonts = new Set([body.font, bodyStyle(sentences).font, '']);
-  const standsOut = (line: Line) =>
-    line.size > 1.15 * body.size ||
-    (line.size > 0.88 * body.size && (!proseFonts.has(line.font) || /^[^a-z]*[A-Z]{4}[^a-z]*$/.test(line.text)));
-  return lines
-    .filter((line, index) => {
-      if (line.isTableRow || !standsOut(line) || !looksLikeHeading(line.text)) return false;
-      const above = lines[index - 1];
-      if (above && !line.opensParagraph && sameStyle(above, line) && !startsListItem(line.text)) return false;
-      const run = lines.slice(index + 1, index + 1 + MOST_LINES);
-      const length = run.findIndex((next) => next.opensParagraph || !sameStyle(next, line));
-      if (length === -1) return run.length < MOST_LINES && index < lines.length - 1;
-      return length === 0 ? !startsMidSentence(run[0]?.text ?? '') : !/[.;,]$/.test(run[length - 1]?.text ?? '');
-    })
-    .map((line) => line.text);
+  // pdf.js does not say which fonts are bold, so any font but the prose's counts.
+  const standsOut = ({ size, font, text }: Line) =>
+    size > 1.15 * body.size ||
+    (size > 0.88 * body.size && (!proseFonts.has(font) || (!/[a-z]/.test(text) && /[A-Z]{4}/.test(text))));
+  const blocks = blocksOf(lines);
+  const candidates = blocks.map((block, index) => {
+    const line = asOneLine(block);
+    const next = blocks[index + 1]?.[0];
+    const runsOn = !next || (!next.opensParagraph && startsMidSentence(next.text));
+    const fits = block.length <= MOST_LINES && !line.isTableRow && !runsOn;
+    return fits && standsOut(line) && looksLikeHeading(line.text) ? line : null;
+  });
+  const headings = candidates.map((line, index) => (line && !isInSeries(candidates, index, line) ? line : null));
+  return {
+    text: textOf(blocks.flatMap((block, index) => headings[index] ?? block)),
+    headings: headings.flatMap((line) => line?.text ?? []),
+  };
+}
+
+/** Runs of lines in one style, within one paragraph or list item. */
+export function blocksOf(lines: Line[]): Block[] {
+  const blocks: Block[] = [];
+  for (const line of lines) {
+    const block = blocks.at(-1);
+    const opens = line.opensParagraph || line.isTableRow || startsListItem(line.text);
+    if (block && !opens && !block[0].isTableRow && sameStyle(block[0], line)) block.push(line);
+    else blocks.push([line]);
+  }
+  return blocks;
+}
+
+export function asOneLine(block: Block): Line {
+  return { ...block[0], text: block.map((line) => line.text).join(' ') };
+}
+
+function isInSeries(candidates: (Line | null)[], index: number, line: Line): boolean {
+  const alike = (other: Line | null | undefined) => other && sameStyle(other, line);
+  let [from, to] = [index, index];
+  while (alike(candidates[from - 1])) from--;
+  while (alike(candidates[to + 1])) to++;
+  return to - from >= LONGEST_SERIES;
 }
 
 function sameStyle(a: Line, b: Line): boolean {

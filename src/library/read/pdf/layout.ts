@@ -1,7 +1,8 @@
 import { CELL_SEPARATOR } from '../page-text.js';
-import { inReadingOrder, phrasesOf, soleFont, underColumns } from './cells.js';
+import { underColumns } from './cells.js';
 import { regionsOf } from './columns.js';
 import { commonest, type Fragment, isFigure, quantile, rowsOf, startsListItem, startsMidSentence } from './fragment.js';
+import { inReadingOrder, phrasesOf, soleFont } from './phrases.js';
 import { settleSuperscripts } from './superscripts.js';
 import { joinWrappedCells, type TableRow } from './wrapped-cells.js';
 
@@ -19,7 +20,7 @@ const TABLE_REACH = 6;
 
 /** One layer of a page, as lines in reading order. */
 export function layOut(fragments: Fragment[]): Line[] {
-  const phrases = rowsOf(settleSuperscripts(fragments)).flatMap(phrasesOf);
+  const phrases = phrasesOf(rowsOf(settleSuperscripts(fragments)));
   return regionsOf(phrases).flatMap((region) => linesOf(joinWrappedCells(region).filter((row) => row.cells.length)));
 }
 
@@ -39,12 +40,12 @@ function linesOf(rows: TableRow[]): Line[] {
 }
 
 function cellTexts(rows: TableRow[], index: number): string[] {
-  const cells = rows[index]?.cells ?? [];
+  const { cells, top } = rows[index] as TableRow;
   const texts = cells.map((cell) => cell.text);
   if (cells.length < 2 || !texts.slice(1).some(isFigure)) return texts;
   const fuller = rows
     .slice(Math.max(0, index - TABLE_REACH), index + TABLE_REACH + 1)
-    .filter((row) => row.cells.length > cells.length)
+    .filter((row) => row.cells.length > cells.length && Math.abs(row.top - top) < 1.5 * TABLE_REACH * sizeOf(row))
     .sort((a, b) => b.cells.length - a.cells.length);
   return fuller.map((row) => underColumns(cells, row.cells)).find(Boolean) ?? texts;
 }

@@ -44,7 +44,9 @@ async function startWorker(): Promise<Tesseract.Worker> {
     errorHandler: () => undefined,
   });
   await worker.setParameters({
-    tessedit_pageseg_mode: Tesseract.PSM.AUTO,
+    // Tesseract's own layout analysis drops paragraph numbers and lone cells, so it is asked only for lines.
+    tessedit_pageseg_mode: Tesseract.PSM.SINGLE_BLOCK,
+    tessedit_do_invert: '0',
     user_defined_dpi: String(DPI),
     debug_file: '/dev/null',
   });

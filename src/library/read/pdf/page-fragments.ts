@@ -23,16 +23,30 @@ const Field = z.object({
 
 const FIELD_FONT_SIZE = 10;
 
+/** Rupee fonts draw ₹ in the place of a backtick, and Wingdings gives private codes for its boxes and ticks. */
+const SYMBOLS = new Map(
+  Object.entries({
+    '`': '₹',
+    '\uf0a8': '☐',
+    '\uf078': '☒',
+    '\uf0fd': '☒',
+    '\uf0fe': '☑',
+    '\uf0fc': '✓',
+    '\uf0fb': '✗',
+  }),
+);
+
 /**
  * A page's text, in one layer for each direction of writing, the fullest first.
  * So a sideways table reads like any other, and a slanted watermark does not cut into the lines beneath it.
  */
 export async function layersOf(page: PDFPageProxy, hasForm: boolean): Promise<Fragment[][]> {
   const { items } = await page.getTextContent();
-  const placed: Placed[] = [...items.filter((item) => 'str' in item), ...(hasForm ? await fieldValues(page) : [])];
+  const printed: Placed[] = items.filter((item) => 'str' in item).filter((item) => item.str.trim() !== '');
+  const placed = hasForm ? besideLabels(printed, await fieldValues(page)) : printed;
   const layers = new Map<number, Fragment[]>();
   for (const [order, item] of placed.entries()) {
-    const text = item.str === ' ' ? '' : clean(item.str);
+    const text = clean(item.str);
     if (!text) continue;
     const [a = 1, b = 0] = item.transform;
     const degrees = (Math.round((Math.atan2(b, a) * 18) / Math.PI) * 10 + 360) % 360;
@@ -56,14 +70,29 @@ function upright({ transform, width, fontName }: Placed, degrees: number, text: 
   return { text, left, right: left + width, y: x * sin - y * cos, size, font: fontName, order };
 }
 
-/** Symbol fonts give private codes for their bullets, and rupee fonts draw ₹ in the place of a backtick. */
+/** A lone private code is an icon. Longer runs are left for `isGarbled` to find. */
 function clean(text: string): string {
-  if (text === '`') return '₹';
+  const symbol = SYMBOLS.get(text);
+  if (symbol) return symbol;
   return text
-    .replace(/^[\uf06c-\uf076\uf0a7\uf0b7\uf0d8\uf0fc]/, '•')
+    .replace(/^[\uf06c-\uf076\uf0a7\uf0b7\uf0d8]/, '•')
+    .replace(/^\p{Co}$/u, '')
     .replace(/\s+/g, ' ')
     .replace(/\p{Cc}/gu, '\ufffd')
     .trim();
+}
+
+/** Puts each field into the order of drawing, after the text that ends nearest to it. */
+function besideLabels(printed: Placed[], fields: Placed[]): Placed[] {
+  const placed = [...printed];
+  for (const field of fields) {
+    const [, , , , x = 0, y = 0] = field.transform;
+    const distances = placed.map(({ transform: [, , , , left = 0, baseline = 0], width }) =>
+      Math.hypot(left + width - x, 10 * (baseline - y)),
+    );
+    placed.splice(distances.indexOf(Math.min(...distances)) + 1, 0, field);
+  }
+  return placed;
 }
 
 /** What was typed or ticked in a form is kept apart from the page's text. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf, PlainError } from '../../../domain/errors.js';
 import { MAX_PDF_PAGES } from '../formats.js';
 import type { Content, ReadOptions } from '../reading.js';
-import { bodyStyle, headingsOf } from './headings.js';
+import { bodyStyle, withHeadings } from './headings.js';
 import { rejoinWords } from './hyphens.js';
 import { type Line, layOut, textOf } from './layout.js';
 import type { Ocr } from './ocr.js';
@@ -41,9 +41,8 @@ export function readPdf(bytes: Uint8Array, { ocr = true }: ReadOptions): Promise
       title: titleOf(info.Title, pages, body),
       awaitsOcr: !ocr && laidOut.some((page) => page.scan),
       pages: pages.map((lines, index) => ({
-        text: textOf(lines),
+        ...withHeadings(lines, recognised.has(index) ? bodyStyle(lines) : body),
         printedPage: printed[index] ?? null,
-        headings: headingsOf(lines, recognised.has(index) ? bodyStyle(lines) : body),
         ocr: recognised.has(index),
       })),
     };

@@ -1,48 +1,56 @@
-import { isTitle } from '../facts.js';
-import type { Style } from './headings.js';
+import { isTitle, SALUTATION } from '../facts.js';
+import { startsMidSentence } from './fragment.js';
+import { asOneLine, blocksOf, type Style } from './headings.js';
 import type { Line } from './layout.js';
 
-const OPENING_LINES = 40;
+const OPENING_BLOCKS = 20;
 const MOST_LINES = 4;
 
-/** What a letter or circular calls itself, as against its letterhead. */
-const SUBJECT = /^(?:sub|subject|re)\s*[:.–-]+\s*(?:\| )?/i;
-const SALUTATION = /^(?:dear\b.{0,30}|(?:madam|sirs?)\b.{0,20})$/i;
-const LETTERHEAD = /www\.|https?:|@|^(?:table of )?contents$|^(?:united states|securities and exchange commission)$/i;
-
-/** The subject line, the title in the PDF's properties, or the most prominent lines of the first page with text. */
-export function titleOf(property: string, pages: Line[][], body: Style): string | null {
-  const blocks = blocksOf(pages.find((lines) => lines.length > 0)?.slice(0, OPENING_LINES) ?? []);
-  const subject = blocks.find((block) => SUBJECT.test(block.text))?.text.replace(SUBJECT, '');
-  const greeting = blocks.findIndex((block) => SALUTATION.test(block.text));
-  const afterGreeting = greeting === -1 ? undefined : blocks[greeting + 1];
-  const letter = afterGreeting && afterGreeting.font !== body.font ? afterGreeting.text : undefined;
-  const candidates = blocks.filter((block) => !block.isTableRow && isTitle(block.text) && !LETTERHEAD.test(block.text));
-  const [prominent] = candidates.sort((a, b) => prominence(b, body) - prominence(a, body));
-  return [property.trim(), subject, letter, prominent?.text].find((title) => title && isTitle(title)) ?? null;
-}
-
-/** Lines that follow each other in one style, as one. */
-function blocksOf(lines: Line[]): Line[] {
-  const blocks: Line[][] = [];
-  for (const line of lines) {
-    const block = blocks.at(-1) ?? [];
-    const last = block.at(-1);
-    const same = last && last.font === line.font && Math.abs(last.size - line.size) < 0.5;
-    if (same && !line.opensParagraph && !SUBJECT.test(line.text)) block.push(line);
-    else blocks.push([line]);
-  }
-  return blocks.flatMap(([first, ...rest]) =>
-    first && rest.length < MOST_LINES ? [{ ...first, text: [first, ...rest].map(({ text }) => text).join(' ') }] : [],
-  );
-}
-
+const SUBJECT = /^(?:sub|subject|re)\s*:[-–| ]*/i;
+const NO_TITLE = /www\.|https?:|@|^(?:table of )?contents$|^\[\^|^\p{Ll}|^united states/u;
 const KIND_OF_DOCUMENT =
   /\b(act|bulletin|circular|code|directions?|form|framework|guidance|guidelines|manual|memo(randum)?|norms|policy|procedures?|regulations|report|results|rules?|standards?)\b/i;
 
-function prominence({ text, size, font }: Line, body: Style): number {
-  const sentence = /[a-z][.:,]$/.test(text) ? -1 : 0;
-  const words = Math.min(text.split(' ').length, 8) / 40;
-  const kind = KIND_OF_DOCUMENT.test(text) ? 0.6 : 0;
-  return Math.min(size / body.size, 2) + (font === body.font ? 0 : 0.3) + words + kind + sentence;
+/** What a filing's cover, the PDF's properties or a letter's subject line says; else the most prominent opening lines. */
+export function titleOf(property: string, pages: Line[][], body: Style): string | null {
+  const [first = [], second = []] = pages.filter((lines) => lines.length > 0);
+  const stated = [filingTitle(first), property, subjectOf(paragraphsOf([...first, ...second]), body)];
+  const title = stated.find((text) => text && isTitle(text)) ?? mostProminent(paragraphsOf(first), body);
+  return title?.replace(/\s+/g, ' ').trim() ?? null;
+}
+
+function paragraphsOf(lines: Line[]): Line[] {
+  return blocksOf(lines)
+    .filter((block) => block.length <= MOST_LINES)
+    .map(asOneLine);
+}
+
+/** The cover of a securities filing is a standard form, whose largest words are the same for every issuer. */
+function filingTitle(lines: Line[]): string | undefined {
+  const form = lines.map(({ text }) => /^form (\S+)$/i.exec(text)?.[1]).find(Boolean);
+  const issuer = lines[lines.findIndex(({ text }) => /^\(exact name of registrant/i.test(text)) - 1];
+  return form && issuer && !/\d{3}/.test(issuer.text) ? `${issuer.text}, Form ${form}` : undefined;
+}
+
+function subjectOf(paragraphs: Line[], body: Style): string | undefined {
+  const labelled = paragraphs.find(({ text }) => SUBJECT.test(text));
+  if (labelled) return labelled.text.replace(SUBJECT, '');
+  const afterGreeting = paragraphs.find((_, index) => SALUTATION.test(paragraphs[index - 1]?.text ?? ''));
+  return afterGreeting?.font === body.font || afterGreeting?.text.endsWith('.') ? undefined : afterGreeting?.text;
+}
+
+function mostProminent(paragraphs: Line[], body: Style): string | undefined {
+  const prominence = ({ text, size, font }: Line) =>
+    Math.min(size / body.size, 2) +
+    (font === body.font || font === '' ? 0 : 0.3) +
+    (KIND_OF_DOCUMENT.test(text) ? 0.6 : 0) +
+    Math.min(text.split(' ').length, 6) / 20 +
+    (text.length > 120 ? -0.5 : 0);
+  return paragraphs
+    .filter((_, index) => index < OPENING_BLOCKS && !startsMidSentence(paragraphs[index + 1]?.text ?? ''))
+    .filter(({ size, font, text }) => size > body.size || font !== body.font || text.length < 80)
+    .filter(
+      ({ text, isTableRow }) => !isTableRow && isTitle(text) && !NO_TITLE.test(text) && !/[a-z][.:,;][—-]?$/.test(text),
+    )
+    .sort((a, b) => prominence(b) - prominence(a))[0]?.text;
 }

@@ -18,6 +18,9 @@ export interface TableRow {
   bottom: number;
 }
 
+/** A cell taller than this keeps its sentences and list items on lines of their own. */
+const SHORT_CELL_LINES = 4;
+
 /** Read a line at a time, cells that wrap would be shuffled into each other. */
 export function joinWrappedCells(rows: Row[]): TableRow[] {
   return bandsOf(rows).flatMap((band) => {
@@ -52,15 +55,22 @@ function climbedRows(rows: Row[]): Set<number> {
   for (const [at, next] of drawn.entries()) {
     const last = drawn[at - 1];
     if (!last || next.phrase.left < last.phrase.right) continue;
+    if (hasVoid(rows.slice(next.index, last.index + 1))) continue;
     for (let index = next.index + 1; index <= last.index; index++) tied.add(index);
   }
   return tied;
 }
 
-/** A cell centred beside two lines sits half a line from each. */
+/** No row of a table has blank lines across all its cells: such a climb is from a footer to a header. */
+function hasVoid(rows: Row[]): boolean {
+  return rows.some(([first], index) => first.y - (rows[index - 1]?.[0].y ?? first.y) > 3.2 * first.size);
+}
+
+/** A cell centred beside two lines sits half a line from each, and figures may sit at the foot of their row. */
 function isStaggered(band: Row[], row: Row): boolean {
   const above = band.at(-1) ?? row;
-  if (row[0].y - above[0].y > 0.85 * row[0].size) return false;
+  const underLabel = above.length === 1 && above[0].right < row[0].left && row.every(({ text }) => isFigure(text));
+  if (row[0].y - above[0].y > (underLabel && row.length > 1 ? 1.3 : 0.85) * row[0].size) return false;
   return !row.some((phrase) => above.some((other) => overlap(phrase, other)));
 }
 
@@ -98,6 +108,10 @@ function isOneTableRow(columns: Row[]): boolean {
 
 function joinLines(column: Row): Fragment {
   const lines = rowsOf(column).map((row) => row.map(({ text }) => text).join(' '));
-  const text = lines.reduce((cell, line) => cell + (startsListItem(line) ? '\n' : ' ') + line);
+  const text = lines.reduce((cell, line) => {
+    if (/\p{L}-$/u.test(cell) && !startsListItem(line)) return cell + line;
+    const breaks = lines.length > SHORT_CELL_LINES && (startsListItem(line) || /[.:;]$/.test(cell));
+    return cell + (breaks ? '\n' : ' ') + line;
+  });
   return { ...column[0], text, right: Math.max(...column.map((phrase) => phrase.right)) };
 }

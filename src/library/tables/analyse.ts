@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { PlainError } from '../../domain/errors.js';
+import { group } from './group.js';
+import { TableQuery } from './query.js';
+import { readTable, type Table } from './read-table.js';
+import { indexOfName, type Sheet } from './sheet.js';
+import { describe, missing, top } from './summaries.js';
+import { parseWhere } from './where.js';
+import { counted, shown } from './wording.js';
+
+const OPERATIONS = { group, missing, describe, top };
+
+/** The result of a recorded `analyse_table` step, worked out again from the original file. */
+export async function analyseFile(name: string, bytes: Uint8Array, stepArguments: unknown): Promise<string> {
+  const query = TableQuery.safeParse(stepArguments);
+  if (!query.success) throw new PlainError(`These are not a table's arguments: ${z.prettifyError(query.error)}`);
+  return analyse(await readTable(name, bytes), query.data);
+}
+
+/** The result in words and rows, ending with what it was worked out from. The same input gives the same text. */
+export function analyse(table: Table, query: TableQuery): string {
+  const sheet = chooseSheet(table, query.sheet);
+  const filter = query.where ? parseWhere(sheet, query.where) : null;
+  const rows = filter ? sheet.rows.filter(filter.test) : sheet.rows;
+  const result = rows.length > 0 ? OPERATIONS[operationOf(query)](sheet, rows, query) : ['No rows match.'];
+  const place = table.sheets.length > 1 ? ` of sheet "${sheet.name}"` : '';
+  const all = counted(sheet.rows.length, 'row') + place;
+  const basis = filter ? `From ${rows.length} of ${all}, where ${query.where}.` : `From ${all}.`;
+  const parted = result.at(-1)?.includes(' | ') ? [...result, ''] : result;
+  return [...parted, ...(filter?.notes ?? []), ...leftOutNote(sheet), basis].join('\n');
+}
+
+/** The top regions by total deposits are groups, not rows. */
+function operationOf({ operation, by, aggregate }: TableQuery): TableQuery['operation'] {
+  return operation === 'top' && by && aggregate && !['min', 'max'].includes(aggregate) ? 'group' : operation;
+}
+
+function chooseSheet({ sheets, unread }: Table, name: string | undefined): Sheet {
+  const [first] = sheets;
+  if (first && sheets.length === 1 && (!name || (first.name === 'Sheet1' && unread.length === 0))) return first;
+  const all = [...sheets, ...unread];
+  const names = all.map((sheet) => sheet.name);
+  const found = name ? all[indexOfName(names, name)] : undefined;
+  if (found && 'problem' in found) throw new PlainError(found.problem);
+  if (found) return found;
+  const problem = name ? `There is no sheet "${name}".` : 'The workbook has several sheets, so give `sheet`.';
+  throw new PlainError(`${problem} The sheets are: ${names.join(', ')}.`);
+}
+
+function leftOutNote({ leftOut }: Sheet): string[] {
+  const examples = leftOut.slice(0, 3).map(({ line, cells }) => `line ${line}, "${shown(cells.find(Boolean) ?? '')}"`);
+  return leftOut.length > 0
+    ? [`Left out as totals or notes: ${counted(leftOut.length, 'row')} (${examples.join('; ')}).`]
+    : [];
+}

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+export const MAX_RESULT_ROWS = 100;
+
+const Name = z.string().trim().max(500).optional();
+
+export const TableQuery = z.object({
+  operation: z
+    .enum(['group', 'missing', 'describe', 'top'])
+    .describe('group: aggregate a column; missing: count gaps; describe: numeric summary; top: highest rows'),
+  column: Name.describe('The column to aggregate, describe or rank by'),
+  by: Name.describe('For group: the column to group by, or several with commas. Omit for one overall figure'),
+  aggregate: z
+    .enum(['mean', 'sum', 'count', 'min', 'max'])
+    .optional()
+    .describe('For group; mean by default. With top, min gives the lowest rows'),
+  n: z.int().min(1).max(MAX_RESULT_ROWS).optional().describe('How many rows or groups to show'),
+  where: z.string().trim().max(2000).optional().describe('A filter, such as: day = Sun and size >= 2'),
+  sheet: Name.describe('For a workbook with several sheets'),
+});
+
+export type TableQuery = z.output<typeof TableQuery>;
