@@ -123,8 +123,7 @@ export class Sandbox {
 
   async close(): Promise<void> {
     if (!this.server.listening) return;
-    this.services.socket.close();
     this.server.close().closeAllConnections();
-    await once(this.server, 'close');
+    await Promise.all([once(this.server, 'close'), this.services.socket.close()]);
   }
 }

@@ -138,8 +138,12 @@ export class Actor {
 
   /** The files that the app has shared where this person can read, with their bytes. */
   files(): StoredFile[] {
-    const ids = this.seen().flatMap(({ message }) => message?.files?.map((file) => file.id) ?? []);
-    return [...new Set(ids)].flatMap((id) => this.workspace.files.get(id) ?? []);
+    const { directory, messages, files } = this.workspace;
+    return messages
+      .withFiles()
+      .filter(({ user, channel }) => user === PEOPLE.bot && directory.canRead(this.id, directory.channel(channel)))
+      .flatMap((message) => message.files ?? [])
+      .flatMap(({ id }) => files.get(id) ?? []);
   }
 
   /** Every version of everything that the app ever showed this person: in one thread, or anywhere. */

@@ -25,6 +25,7 @@ const useAction = z.object({
   surface: z.union([ref, z.string()]),
   blockId: z.string(),
   actionId: z.string(),
+  value: z.string().optional(),
   entry: entry.optional(),
   entries,
 });
@@ -87,10 +88,13 @@ async function use(services: Services, actor: Actor, action: z.infer<typeof useA
     typeof action.surface === 'string'
       ? ownView(actor, action.surface)
       : visibleMessage(services.installation.workspace, actor.id, action.surface);
-  const block = surface.blocks?.find((each) => each.block_id === action.blockId);
-  const control = block && controlsOf(block).find((each) => each.action_id === action.actionId);
-  if (!block || !control) throw new PlainError('That has just changed. Please try again.');
-  await services.interactions.use(actor.id, surface, { block, control, entry: action.entry, entries: action.entries });
+  // The value must be the one that was on screen, or a click could approve a text that the person never saw.
+  const matches = (surface.blocks ?? [])
+    .flatMap((block) => controlsOf(block).map((control) => ({ block, control })))
+    .filter(({ control }) => control.action_id === action.actionId && control.value === action.value);
+  const match = matches.find(({ block }) => block.block_id === action.blockId) ?? matches[0];
+  if (!match) throw new PlainError('That has just changed. Please look again.');
+  await services.interactions.use(actor.id, surface, { ...match, entry: action.entry, entries: action.entries });
 }
 
 function ownView(actor: Actor, id: string): View {

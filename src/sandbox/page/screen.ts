@@ -13,7 +13,7 @@ const LATEST_MESSAGES = 200;
 
 const placeSchema = z.object({
   person: z.enum(ROLES).catch(PEOPLE.employee),
-  channel: z.string().default(CHANNELS.general),
+  channel: z.string().optional(),
   thread: z.string().optional(),
   home: z.boolean().default(false),
 });
@@ -38,9 +38,9 @@ export class Screens {
   }
 
   look(request: unknown): Wire {
-    const { directory, messages, views } = this.workspace;
+    const { messages, views } = this.workspace;
     const { person, home, ...wanted } = readArguments(placeSchema, request);
-    const channel = directory.channels.get(wanted.channel)?.members.has(person) ? wanted.channel : CHANNELS.general;
+    const channel = this.channelFor(person, wanted.channel);
     const parent = wanted.thread && !home ? messages.get({ channel, ts: wanted.thread }) : undefined;
     if (!home) this.markRead(person, channel, parent?.ts);
     const listed = (threadTs?: string): Message[] => messages.listFor(person, channel, threadTs, LATEST_MESSAGES);
@@ -53,6 +53,11 @@ export class Screens {
       homeView: views.home(person),
       modals: views.stack(person),
     };
+  }
+
+  /** An officer starts in the compliance channel, and anyone else in #general. */
+  private channelFor(person: string, wanted: string = CHANNELS.compliance): string {
+    return this.workspace.directory.channels.get(wanted)?.members.has(person) ? wanted : CHANNELS.general;
   }
 
   private surroundings(person: string): Wire {

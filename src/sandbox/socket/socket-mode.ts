@@ -13,6 +13,7 @@ import { APP } from '../workspace-seed.js';
 const MAX_CONNECTIONS = 10;
 // The SDK gives up on a server that has not pinged for 30 seconds.
 const PING_MS = 5000;
+const GOODBYE_MS = 500;
 const ackSchema = z.object({ envelope_id: z.string(), payload: z.record(z.string(), z.unknown()).default({}) });
 
 export interface Envelope {
@@ -91,10 +92,12 @@ export class SocketMode extends EventEmitter<{ connected: [] }> {
     for (const socket of this.server.clients) socket.terminate();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.pinger);
-    this.cut();
-    this.server.close();
+    for (const socket of this.server.clients) socket.close();
+    const impatience = setTimeout(() => this.cut(), GOODBYE_MS);
+    await new Promise((resolve) => this.server.close(resolve));
+    clearTimeout(impatience);
   }
 
   private open(): WebSocket[] {

@@ -1,5 +1,7 @@
 import type { Message, MessageRef } from './content.js';
 
+const WITH_FILES = 'files';
+
 /** Messages in order of time, indexed so that no call scans a channel. */
 export class Messages {
   private readonly byKey = new Map<string, Message>();
@@ -21,12 +23,12 @@ export class Messages {
   /** Adds a message, or replaces its earlier version. */
   put(message: Message): void {
     this.lastMicros = Math.max(this.lastMicros, Number(message.ts.replace('.', '')));
+    this.delete(message);
     this.byKey.set(`${message.channel}/${message.ts}`, message);
     for (const key of listKeysOf(message)) {
       const list = this.lists.get(key) ?? [];
       this.lists.set(key, list);
-      const index = countBefore(list, message.ts);
-      list.splice(index, list[index]?.ts === message.ts ? 1 : 0, message);
+      list.splice(countBefore(list, message.ts), 0, message);
     }
   }
 
@@ -56,8 +58,8 @@ export class Messages {
     return [...(this.lists.get(person) ?? [])];
   }
 
-  all(): Iterable<Message> {
-    return this.byKey.values();
+  withFiles(): readonly Message[] {
+    return this.lists.get(WITH_FILES) ?? [];
   }
 }
 
@@ -65,9 +67,10 @@ function listKey(channel: string, threadTs = '', visibleTo = ''): string {
   return `${channel}/${threadTs}/${visibleTo}`;
 }
 
-function listKeysOf({ channel, threadTs, visibleTo }: Message): string[] {
+function listKeysOf({ channel, threadTs, visibleTo, files }: Message): string[] {
   const key = listKey(channel, threadTs, visibleTo);
-  return visibleTo ? [key, visibleTo] : [key];
+  if (visibleTo) return [key, visibleTo];
+  return files ? [key, WITH_FILES] : [key];
 }
 
 /** How many messages of an ordered list are earlier than this time. */

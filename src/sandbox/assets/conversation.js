@@ -1,0 +1,148 @@
+import { drawBlocks } from './blocks.js';
+import { drawComposer } from './composer.js';
+import { h, iconButton, show } from './dom.js';
+import { countOfReplies, drawMessage } from './message.js';
+import { openHome } from './navigation.js';
+import { channelIcon, channelName, channelOf, personOf } from './people.js';
+import { act, go, screen } from './store.js';
+import { formatTime } from './time.js';
+
+const NEAR_BOTTOM_PX = 80;
+const byId = (id) => document.getElementById(id);
+
+/** Set from asking until the bot replies, so that the thread opens by itself. */
+let asking;
+
+export function drawConversation() {
+  const { person, home } = screen.place;
+  const channel = channelOf(screen.place.channel);
+  show(byId('heading'), [[[channel, home], () => heading(channel, home)]]);
+  show(byId('composer'), home ? [] : footerParts(channel));
+  if (home) show(byId('messages'), [[[person, screen.homeView?.hash], homeView]]);
+  else showMessages(byId('messages'), [person, channel.id], [[channel.id, () => intro(channel)], ...datedMessages()]);
+  if (home && byId('messages').dataset.place) {
+    byId('messages').dataset.place = '';
+    byId('messages').scrollTop = 0;
+  }
+  drawThread(channel);
+  openAnsweredThread();
+}
+
+function heading(channel, home) {
+  const title = h('h1', {}, channelIcon(channel), channelName(channel));
+  if (!channel.directWith) {
+    return h('div.heading', {}, title, h('p', {}, channel.topic), h('small', {}, `${channel.members} members`));
+  }
+  const tab = (label, selected, onclick) =>
+    h('button', { role: 'tab', ariaSelected: String(selected), onclick }, label);
+  const tabs = [tab('Home', home, () => openHome(channel.id)), tab('Messages', !home, () => go({ home: false }))];
+  return h('div.heading', {}, title, h('div.tabs', { role: 'tablist' }, tabs));
+}
+
+function homeView() {
+  const view = screen.homeView;
+  return h('div.home', {}, view ? drawBlocks(view.blocks, view.id) : h('p.context', {}, 'Loading…'));
+}
+
+function intro(channel) {
+  return h('div.intro', {}, h('h2', {}, channelIcon(channel), channelName(channel)), h('p', {}, purposeOf(channel)));
+}
+
+function purposeOf(channel) {
+  if (channel.directWith)
+    return 'Ask a question here; no mention is needed. Private answers and exports arrive here too.';
+  if (channel.private)
+    return 'Only officers can read this channel. A held answer waits here until one of them decides.';
+  if (channel.shared)
+    return 'People from another firm can read this channel, so by default the bot does not answer here.';
+  return 'Mention @Countersign with a question. A routine answer is posted in the thread at once; a high-stakes one waits for an officer. Switch person at the top to see both sides.';
+}
+
+function messagePart(message, inThread) {
+  return [[screen.place.person, message], () => drawMessage(message, { inThread })];
+}
+
+function datedMessages() {
+  let lastDay;
+  return screen.messages.flatMap((message) => {
+    const day = formatTime(message.ts, '{date_long_pretty}');
+    const divider = day === lastDay ? [] : [[day, () => h('div.day', {}, h('span', {}, day))]];
+    lastDay = day;
+    return [...divider, messagePart(message, false)];
+  });
+}
+
+/** Keeps the newest message in view, unless the person has scrolled away from it. */
+function showMessages(list, place, parts) {
+  const arrived = list.dataset.place !== String(place);
+  const follows = arrived || list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
+  list.dataset.place = String(place);
+  show(list, parts);
+  if (follows) list.scrollTop = list.scrollHeight;
+}
+
+function footerParts(channel) {
+  const { person } = screen.place;
+  const placeholder = channel.directWith ? 'Message Countersign' : `Message #${channel.name}`;
+  const composer = () => drawComposer({ channel: channel.id, placeholder, onSaid: startAsking });
+  const isAsked = (question) => screen.messages.some(({ text }) => text.includes(question));
+  const questions = channel.private || channel.shared ? [] : screen.suggestions.filter((each) => !isAsked(each));
+  return [
+    [[channel.id, questions], () => suggestions(channel, questions)],
+    [[person, channel.id], composer],
+  ];
+}
+
+function suggestions(channel, questions) {
+  const mention = channel.directWith ? '' : `@${personOf(screen.bot).handle} `;
+  const ask = async (question) => {
+    if (await act({ type: 'say', channel: channel.id, text: mention + question })) startAsking();
+  };
+  const buttons = questions.map((text) => h('button', { type: 'button', title: text, onclick: () => ask(text) }, text));
+  return h('div.suggestions', { hidden: questions.length === 0 }, h('small', {}, 'Try asking'), buttons);
+}
+
+function startAsking() {
+  const { person, channel } = screen.place;
+  asking = { person, channel };
+  byId('messages').dataset.place = '';
+  void go({});
+}
+
+function openAnsweredThread() {
+  const { person, channel } = screen.place;
+  if (asking?.person !== person || asking.channel !== channel) asking = undefined;
+  const question = asking && screen.messages.findLast(({ user }) => user === person);
+  if (!question?.replies) return;
+  asking = undefined;
+  void go({ thread: question.ts });
+}
+
+function drawThread(channel) {
+  const { person, thread } = screen.place;
+  const [parent, ...replies] = screen.thread;
+  const list = byId('messages');
+  const fromBottom = list.scrollHeight - list.scrollTop;
+  byId('thread').hidden = !parent;
+  // Opening or closing the thread rewraps the channel beside it.
+  list.scrollTop = list.scrollHeight - fromBottom;
+  if (!parent) {
+    byId('replies').dataset.place = '';
+    return;
+  }
+  const place = [person, channel.id, thread];
+  const composer = () => drawComposer({ channel: channel.id, thread, placeholder: 'Reply…' });
+  show(byId('thread-heading'), [[channel.id, () => threadHeading(channel)]]);
+  show(byId('thread-composer'), [[place, composer]]);
+  showMessages(byId('replies'), place, [
+    messagePart(parent, true),
+    [replies.length, () => h('div.reply-count', {}, countOfReplies(replies.length))],
+    ...replies.map((reply) => messagePart(reply, true)),
+  ]);
+}
+
+function threadHeading(channel) {
+  const close = iconButton('close', 'Close thread', () => go({ thread: undefined }));
+  const where = channel.directWith ? channelName(channel) : `#${channel.name}`;
+  return h('div.heading', {}, h('h1', {}, 'Thread'), h('p', {}, where), close);
+}
