@@ -8,7 +8,7 @@ interface Rule {
 
 /** Digits that are neither the decimals of a number nor an amount of money. */
 const figure = (digits: string): RegExp =>
-  new RegExp(String.raw`(?<!\d|\d[.,](?=\d+(?![\d,]))|(?:[₹$£€]|\b(?:Rs\.?|INR|USD)) ?)${digits}(?!\d|\.\d)`, 'gi');
+  new RegExp(String.raw`(?<!\d|\d\.|(?:[₹$£€]|\b(?:Rs\.?|INR|USD)) ?)${digits}(?!\d|\.\d)`, 'gi');
 
 /** Digits, grouped in any way, that follow a label such as "a/c no." */
 const labelled = (label: string, digits: string): RegExp =>

@@ -16,7 +16,10 @@ export const searchDocumentsTool = defineTool({
   async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
     const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc });
     if (hits.length === 0) return { text: 'No matching passages.' };
-    const passages = hits.map(({ score: _score, ...passage }) => passage);
+    // A table is found by a page that describes it, but is cited with no page.
+    const passages = hits.map(({ score: _score, ...hit }) =>
+      shelf.document(hit.doc).kind === 'table' ? { ...hit, page: null } : hit,
+    );
     return { text: passages.map(showPassage).join('\n'), passages };
   },
 });

@@ -25,7 +25,7 @@ const address = z
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password');
 
 /** The models to try, in order: the main one, any fallback, and last the offline model, which cannot be down. */
-export function modelsFor(env: Environment): Model[] {
+export function modelsFor(env: Environment): [Model, ...Model[]] {
   const main = endpointFor(env, 'MODEL_');
   if (main === null) return [offlineModel];
   const fallback = endpointFor(env, 'FALLBACK_MODEL_');

@@ -14,7 +14,7 @@ const PAGE = new RegExp(
   'i',
 );
 const FILE_NAME = /[\p{L}\d_./-]+\.(?:pdf|docx|md|html?|txt)\b/iu;
-const LIBRARY = String.raw`(?:documents?|docs|files|policies|tables|sources|library|pdfs)`;
+const LIBRARY = '(?:documents?|docs|files|policies|tables|sources|library|pdfs)';
 const ASKS_FOR_LIST = new RegExp(
   String.raw`^(?:please |can you |could you )*(?:(?:list|show)(?: me)?(?: all)?(?: of)?(?: the| your| our)?(?: available)? ${LIBRARY}|(?:what|which) ${LIBRARY} (?:do (?:you|we) have|can you (?:see|search|read|access)|are (?:there|available|indexed|in (?:the|your) library))|what(?:'s|’s| is) in (?:the|your) library)\b(.*)`,
   'i',

@@ -2,12 +2,17 @@ import { readPassages } from '../markup.js';
 import { chooseExcerpts } from './choose.js';
 import { quoteAll } from './quote.js';
 import { couldNot, paragraphs, type Query, type Script, use } from './script.js';
+import { askTable } from './table.js';
 
 /** Searches, and quotes what fits the question best. */
 export function* lookUp({ text, askInstead }: Query): Script {
   const search = yield* use('search_documents', { query: text });
   if (search.isError) return couldNot('search the documents', search);
-  const excerpts = chooseExcerpts(text, readPassages(search.text));
+  const found = readPassages(search.text);
+  const pages = found.filter((passage) => / p\.\d+\]$/.test(passage.cite));
+  const fromTable = found[0] === pages[0] ? null : yield* askTable(text);
+  if (fromTable !== null) return fromTable;
+  const excerpts = chooseExcerpts(text, pages);
   if (excerpts.length === 0) return noAnswer(askInstead);
   return paragraphs(
     excerpts.length === 1 ? 'The closest passage is:' : 'The closest passages are:',
@@ -15,6 +20,6 @@ export function* lookUp({ text, askInstead }: Query): Script {
   );
 }
 
-export function noAnswer(askInstead: string): string {
+function noAnswer(askInstead: string): string {
   return `I could not find an answer to that in the documents. Please ask ${askInstead.replace(/\.$/, '')}.`;
 }

@@ -14,7 +14,7 @@ const ABILITIES = `I can quote the firm's documents, summarise a page, work out 
 Ask me to list the documents to see what I have.`;
 
 /** Each returns null when the question is not of its kind. The narrowest come first. */
-const ROUTES = [pageRequest, listing, ratio, arithmetic, tableQuestion];
+const ROUTES = [listing, ratio, arithmetic, pageRequest, tableQuestion];
 
 export function* route(query: Query): Script {
   if (GREETING.test(query.text)) return `Hello. ${ABILITIES}`;
