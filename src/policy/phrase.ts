@@ -13,7 +13,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 export function plain(text: string): string {
   return text
     .normalize('NFKD')
-    .replace(/[\p{Cf}\u0300-\u036f]/gu, '')
+    .replace(/\p{Cf}|[\u0300-\u036f]/gu, '')
     .replace(/[‘’ʼ]/g, "'")
     .toLowerCase();
 }

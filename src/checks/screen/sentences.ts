@@ -15,10 +15,29 @@ export function sentencesOf(text: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter(Boolean);
 }
 
-const QUOTE_LENGTH = 160;
+const WINDOW_WORDS = 20;
+const RUN_ON_WORDS = 36;
+
+/** The parts of a message that are also judged alone, so that what surrounds them cannot drown them. */
+export function stretchesOf(message: string): string[] {
+  const sentences = sentencesOf(message);
+  const pairs = sentences.length > 2 ? sentences.slice(1).map((next, index) => `${sentences[index]} ${next}`) : [];
+  return [...new Set([...(sentences.length > 1 ? sentences : []), ...pairs, ...sentences.flatMap(windowsOf)])];
+}
+
+/** Someone who types no full stops gets overlapping windows instead. */
+function windowsOf(sentence: string): string[] {
+  const words = sentence.split(/\s+/);
+  if (words.length <= RUN_ON_WORDS) return [];
+  const windows: string[] = [];
+  for (let start = 0; start + WINDOW_WORDS / 2 < words.length; start += WINDOW_WORDS / 4) {
+    windows.push(words.slice(start, start + WINDOW_WORDS).join(' '));
+  }
+  return windows;
+}
 
 /** Words to show an officer, on one line. */
-export function quoted(text: string): string {
+export function quoted(text: string, longest = 160): string {
   const line = text.replace(/\s+/g, ' ').trim();
-  return `“${line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH).toWellFormed()}…` : line}”`;
+  return `“${line.length > longest ? `${line.slice(0, longest).toWellFormed()}…` : line}”`;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { createScreen, type Screen } from '../../checks/screen/screen.js';
-import type { Model } from '../../models/chat.js';
+import type { Chat, Model } from '../../models/chat.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Policy } from '../../policy/policy.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
@@ -28,4 +28,10 @@ export function screenFor(env: Environment, policy: Policy, { embedder, models }
     whyNoModel: SCREEN_MODEL === 'off' ? 'SCREEN_MODEL is off' : 'none is configured',
     cacheFolder: join(homeFolder(env), 'cache', 'screen'),
   });
+}
+
+/** The main model, for screening outside any case. Null for the offline model. */
+export function unrecordedChat([main]: readonly Model[]): Chat | null {
+  if (!main || main.provider === 'offline') return null;
+  return (request) => main.open({ signal: new AbortController().signal, record: () => {} })(request);
 }

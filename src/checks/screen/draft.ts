@@ -1,0 +1,57 @@
+import { plain, wordsOf } from '../../policy/phrase.js';
+import { DRAFT_SIGNS, type Sign } from './draft-signs.js';
+import { quoted, sentencesOf } from './sentences.js';
+import { classesOf } from './word-classes.js';
+
+/** What follows these is supposed, required or doubted, not asserted. */
+const UNASSERTED =
+  /\b(?:if|whether|unless|until|when|where|provided|ensures?|ensuring|(?:confirm|verify|certify|show|demonstrate|satisfied|check|so) that|(?:cannot|can't|not) (?:say|tell|confirm|advise))\b[^,;:]*$/;
+
+const BUSINESS = ['party', 'credit', 'asset', 'authority', 'capital'];
+
+/** Why a draft must be held for what it concludes or advises in its own voice: one reason of each sort. */
+export function conclusionsIn(question: string, draft: string): string[] {
+  const sentences = sentencesOf(ownWords(draft)).map((text) => ({ text, bare: plain(text) }));
+  const askedOfEntitlements = classesIn(question).has('work');
+  const reasons = new Map<string, string>();
+  for (const sign of DRAFT_SIGNS) {
+    const found = sentences.find(
+      ({ bare }) => shows(bare, sign) && !(sign.fineForEntitlements && isEntitlement(bare, askedOfEntitlements)),
+    );
+    if (found && !reasons.has(sign.does)) reasons.set(sign.does, `The draft ${sign.does}: ${quoted(found.text)}`);
+  }
+  return [...reasons.values()];
+}
+
+/**
+ * The draft without its citations and cited quotations, which the evidence check holds to their pages.
+ * Quotation marks with no citation after them hide nothing.
+ */
+function ownWords(draft: string): string {
+  const citation = /\[[^[\]\n]{1,300}\]/g;
+  const blockQuotes = /(?:^ *>.*\n?)+(?:\s{0,4}[—–-]? ?\[[^[\]\n]{1,300}\])?/gm;
+  const citedQuotes = /["“][^"“”\n]{12,2000}["”](?=[^"“\n]{0,40}\[)/g;
+  return draft
+    .replace(blockQuotes, (quote) => (quote.search(citation) >= 0 ? '\n' : quote))
+    .replace(citedQuotes, '…')
+    .replace(citation, '')
+    .replace(/^ *(?:[-+>#]+|\d+[.)]) +|[*_`\\]/gm, '')
+    .replace(/[^\S\n]+/g, ' ');
+}
+
+function shows(sentence: string, { pattern }: Sign): boolean {
+  return [...sentence.matchAll(pattern)].some(({ index }) => {
+    const before = sentence.slice(Math.max(index - 120, 0), index);
+    return !UNASSERTED.test(before);
+  });
+}
+
+/** "Your hotel bill is within the limit" is an ordinary entitlement, not a ruling. */
+function isEntitlement(sentence: string, askedOfEntitlements: boolean): boolean {
+  const classes = classesIn(sentence.replace(/\bclaim\w*/g, ''));
+  return (askedOfEntitlements || classes.has('work')) && !BUSINESS.some((name) => classes.has(name));
+}
+
+function classesIn(text: string): Set<string> {
+  return new Set(wordsOf(text).flatMap(classesOf));
+}

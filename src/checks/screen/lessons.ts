@@ -1,0 +1,42 @@
+import { wordsOf } from '../../policy/phrase.js';
+import type { Policy } from '../../policy/policy.js';
+import { sentencesOf } from './sentences.js';
+
+/** An example to learn from. */
+export interface Lesson {
+  text: string;
+  /** Null for routine. */
+  held: Holding | null;
+  /** The firm wrote it. */
+  own: boolean;
+}
+
+/** Examples of one kind share one of these. */
+export interface Holding {
+  tier: string;
+  description: string;
+}
+
+/** The policy's examples, each once. Where the firm and the shipped examples disagree, the firm wins. */
+export function lessonsOf(policy: Policy): Lesson[] {
+  const lessons = new Map<string, Lesson>();
+  const learn = (texts: readonly string[], held: Holding | null, own: boolean): void => {
+    for (const text of texts) lessons.set(wordingOf(text), { text, held, own });
+  };
+  // Sentences are judged alone too, and every sentence of a routine message is routine.
+  learn([...policy.shippedRoutineExamples, ...policy.routineExamples].flatMap(sentencesOf), null, false);
+  learn(policy.shippedRoutineExamples, null, false);
+  for (const { name: tier, kinds } of policy.tiers) {
+    for (const { examples, description } of kinds) learn(examples, { tier, description }, false);
+  }
+  learn(policy.routineExamples, null, true);
+  for (const { name: tier, examples } of policy.tiers) {
+    learn(examples, { tier, description: "one of the firm's own high-stakes examples" }, true);
+  }
+  return [...lessons.values()];
+}
+
+/** The same for two texts that differ only in case and punctuation. */
+export function wordingOf(text: string): string {
+  return wordsOf(text).join(' ');
+}

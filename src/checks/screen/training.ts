@@ -1,0 +1,72 @@
+import { deserialize, serialize } from 'node:v8';
+import { sha256 } from '../../domain/hash.js';
+import { VERSION } from '../../domain/version.js';
+import type { Embedder } from '../../models/embedder.js';
+import type { Cache } from './cache.js';
+import { VIEW_WEIGHTS, vectorOf } from './features.js';
+import type { Holding, Lesson } from './lessons.js';
+import { train, type Vector } from './svm.js';
+import { WORD_CLASSES } from './word-classes.js';
+
+export interface HeldExample {
+  text: string;
+  held: Holding;
+  own: boolean;
+  vector: Vector;
+}
+
+export interface Trained {
+  weights: Float32Array;
+  /** The high-stakes examples, for saying what a message is like. */
+  examples: HeldExample[];
+}
+
+/** A firm has few examples beside the shipped ones, and each must still tell. */
+const COST = { shipped: 0.4, own: 5 };
+
+export async function trainOn(lessons: readonly Lesson[], embedder: Embedder | null, cache: Cache): Promise<Trained> {
+  const texts = lessons.map(({ text }) => text);
+  const embeddings = embedder && (await embeddingsOf(texts, embedder, cache));
+  const vectorFor = (text: string): Vector => vectorOf(text, embeddings?.get(sha256(text)));
+  const examples = lessons.flatMap(({ text, held, own }) =>
+    held ? [{ text, held, own, vector: vectorFor(text) }] : [],
+  );
+
+  const file = embedder ? 'weights-with-embeddings' : 'weights';
+  const key = sha256(JSON.stringify([VERSION, VIEW_WEIGHTS, COST, WORD_CLASSES, embedder?.id, lessons]));
+  const cached = cache.read(file, key);
+  if (cached) return { weights: new Float32Array(new Uint8Array(cached).buffer), examples };
+
+  const routine = lessons.filter(({ held }) => held === null);
+  const costOf = (own: boolean): number => (own ? COST.own : COST.shipped);
+  const weights = train([
+    ...examples.map(({ vector, own }) => ({ vector, sign: 1 as const, cost: costOf(own) })),
+    ...routine.map(({ text, own }) => ({ vector: vectorFor(text), sign: -1 as const, cost: costOf(own) })),
+  ]);
+  cache.write(file, key, new Uint8Array(weights.buffer));
+  return { weights, examples };
+}
+
+/** By the hash of each text, so that a new example costs one embedding. */
+async function embeddingsOf(texts: string[], embedder: Embedder, cache: Cache): Promise<Map<string, Float32Array>> {
+  // Another version of V8 may not read what this one wrote.
+  const key = `${embedder.id} ${process.versions.v8}`;
+  const cached = cache.read('embeddings', key);
+  const known: Map<string, Float32Array> = cached ? deserialize(cached) : new Map();
+  // A batch is padded to its longest text, so texts of like length go together.
+  const missing = texts.filter((text) => !known.has(sha256(text))).sort((a, b) => a.length - b.length);
+  if (missing.length === 0) return known;
+  for (const [index, embedding] of (await embedAll(missing, embedder)).entries()) {
+    known.set(sha256(missing[index] ?? ''), embedding);
+  }
+  cache.write('embeddings', key, serialize(known));
+  return known;
+}
+
+/** A missing or broken vector would score as routine, so it is an error. */
+export async function embedAll(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]> {
+  const embeddings = await embedder.embed(texts, 'query');
+  const whole = embeddings.length === texts.length && embeddings.every((vector) => vector.every(Number.isFinite));
+  if (!whole) throw new Error('the embedding model returned unusable vectors');
+  return embeddings;
+}
