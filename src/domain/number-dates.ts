@@ -8,7 +8,7 @@ export interface WrittenDate {
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH =
   '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|' +
-  'nov(?:ember)?|dec(?:ember)?)(?!\\p{L})';
+  'nov(?:ember)?|dec(?:ember)?)(?![a-z])';
 const DAY = '(?:3[01]|[12]\\d|0?[1-9])(?: ?(?:st|nd|rd|th))?';
 const YEAR = '(?:1[89]|2[01])\\d\\d';
 const GAP = '(?:\\.?,?\\s{1,3}|[-,])';

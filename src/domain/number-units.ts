@@ -25,10 +25,10 @@ const POWERS: Record<string, number> = {
 const SCALE_WORD = '(?:hundred|thousand|lakh|lac|million|crore|billion|trillion)s?|mn|mln|crs?|bn|tn|trn';
 
 /** One scale word, or two that multiply, as in "lakh crore". */
-export const SCALE = `(?:${SCALE_WORD})(?:\\s{1,3}(?:crores?|millions?))?(?!\\p{L})`;
+export const SCALE = `(?:${SCALE_WORD})(?:\\s{1,3}(?:crores?|millions?))?(?![a-z])`;
 
 /** These mean a scale only where an amount is expected: 3M is also a company. */
-export const SCALE_LETTER = '(?:mm|[klmb])(?![\\p{L}\\d])';
+export const SCALE_LETTER = '(?:mm|[klmb])(?![a-z\\d])';
 
 /** The power of ten that a match of SCALE or SCALE_LETTER stands for. */
 export function scaleOf(words: string | undefined): number {
@@ -57,5 +57,5 @@ export function currencyOf(sign: string | undefined): string | null {
   return CURRENCY_TESTS.find(({ test }) => test.test(sign))?.code ?? null;
 }
 
-export const PERCENT = '%|％|(?:per[\\s-]{0,3}cent(?:um)?|pct)(?!\\p{L})';
-export const BASIS_POINTS = '(?:basis[\\s-]{1,3}points?|bps?)(?!\\p{L})';
+export const PERCENT = '%|％|(?:per[\\s-]{0,3}cent(?:um)?|pct)(?![a-z])';
+export const BASIS_POINTS = '(?:basis[\\s-]{1,3}points?|bps?)(?![a-z])';

@@ -1,10 +1,9 @@
 import type { Working } from './calculations.js';
 import type { ClaimedFigure } from './stated.js';
+import { RULE_WORD } from './wording.js';
 
 // A figure beside a citation reads as the document's. These are the wordings that plainly make it someone else's.
 
-const RULE_WORD =
-  /\b(?:minimum|maximum|limit|cap|ceiling|floor|threshold|allowance|entitlement|deadline|require\w*|must|shall)\b/i;
 const TOLD =
   "you(?:'ve| have)? (?:said|say|mention|gave|give|quote|state|cite|ask|suppl|provide|assume|suggest|refer|propose|report)";
 const YOU_SAID_BEFORE = new RegExp(`\\b${TOLD}[^,;.]{0,40}$`, 'i');
@@ -16,11 +15,11 @@ const DENIED =
   /(?:, not|\bis not|\brather than|\binstead of|(?:\bnot|n't) (?:mention|give|state|say|set|support|confirm)|\bno mention of)(?: an?| the)?[\s*_]{1,3}$/i;
 const YOURS = /\b(?:your|today(?:'s)?)\b((?: [\p{L}'’-]+){0,4})[\s*_(,]{1,3}$/iu;
 const SETS_THE_SCENE =
-  /^[\W_]*(?:(?:so|yes|no),? )?(?:for|if|with|at|on|over|since|because|given|as|assuming)\b[^,]*$/i;
+  /^[\W_]*(?:(?:so|yes|no),? )?(?:for|if|with|at|on|over|since|because|given|as|assuming)\b(?:[^,]|,\d)*$/i;
 const COMPARES =
   /\b(?:above|below|over|under|exceed\w*|meets?|within|beyond|past|short of|against|than|compared|versus)\b/i;
 const IN_WORKING = /(?:[×+÷/=−]|\s[-x*]\s|\b(?:for|over|across|times)(?: an?| the| all)?)[\s(*_]{0,3}$/i;
-const BEFORE_OPERATOR = /^[\s)*_]{0,3}(?:\p{L}+ )?(?:[×+÷/=−]|[-x*] |at )/u;
+const BEFORE_OPERATOR = /^[\s)*_]{0,3}(?:\p{L}+ )?(?:[×+÷/=−]|[-x*] |(?:at|comes? to|makes?|gives?|costs?) )/u;
 
 export interface Company {
   /** The figures of the same claim that are on its cited page. */

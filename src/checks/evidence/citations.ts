@@ -63,6 +63,7 @@ const PLACE = new RegExp(`^(?:(.*?)[\\s,:#†]{1,3})?${PAGE_WORD}(${PAGES})\\.?$
 const BETWEEN_PLACES = new RegExp(`;|(?<=${PAGE_WORD}\\d{1,6})(?:,| and) (?=.*\\p{L}.*[ ,]${PAGE_WORD}\\d)`, 'iu');
 const LABEL = /^(?:(?:sources?|see(?: also)?|ref|doc|document|file) ?: ?|see )/i;
 const LONGEST_RANGE = 10;
+const LONGEST_LIST_MARK = 3;
 
 /**
  * Rewrites the loose citations that small models write as `[doc p.N]`. It never changes a page, and completes a
@@ -84,11 +85,10 @@ export function tidyCitations(draft: string, steps: readonly Step[]): string {
 function tidyLoose(text: string, docs: readonly string[]): string {
   return text.replace(BRACKETED, (whole, doubled, wrapped, square, pageAfter, lenticular, round) => {
     const inside: string = doubled ?? wrapped ?? lenticular ?? round ?? [square, pageAfter ?? []].flat().join(' ');
-    const places = placesIn(inside, docs);
+    // "(a)" is a list's letter, even beside a file called a.pdf.
+    const places = inside.length > LONGEST_LIST_MARK ? placesIn(inside, docs) : null;
     // Round brackets hold prose too, so only a name that was shown makes them a citation.
-    const isCitation = places?.every(({ doc, page }) =>
-      round ? docs.includes(doc) : page !== null || docs.includes(doc),
-    );
+    const isCitation = places?.every(({ doc, page }) => docs.includes(doc) || (page !== null && !round && !pageAfter));
     if (places && isCitation) return places.map(citationOf).join(' ');
     return round ? `(${tidyLoose(round, docs)})` : whole;
   });

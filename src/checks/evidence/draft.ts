@@ -24,10 +24,12 @@ export interface Draft {
 // These bound the work, so that checking takes time in step with the length of the sources.
 const MOST = { characters: 40_000, citations: 400, quotations: 200, figures: 1000, sentences: 1000 };
 
+const MARKDOWN_ESCAPE = /\\(?=[!-/:-@[-`{-~])/g;
+
 /** Throws a PlainError for a draft too large to check. */
 export function readDraft(original: string, sources: Sources): Draft {
   refuseOver('characters', original);
-  const text = visible(original);
+  const text = visible(original).replace(MARKDOWN_ESCAPE, '');
   const docs = documentsKnown(sources);
   const bracketed = refuseOver('citations', parseCitations(text, docs));
   // With no page, the name of a known document that is not a table is a mention of it, not a citation.

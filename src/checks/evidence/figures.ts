@@ -43,18 +43,18 @@ export type Figure = Amount | DateFigure | Label;
 
 /** Emphasis marks and a line break may fall between a number and its unit. */
 const GAP = '[*_]{0,2}[^\\S\\n]{0,2}\\n?[^\\S\\n]?[*_]{0,2}';
-const DIGITS = '\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![\\p{L}.)])\\.\\d{1,40}';
+const DIGITS = '\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z.)])\\.\\d{1,40}';
 const RESTATED = `${GAP}\\((?:\\d{1,4}|${NUMBER_WORDS})\\)`;
 const FIGURE = new RegExp(
   [
-    `(?<![\\p{L}\\d.,])(?<date>${DATE})`,
+    `(?<![a-z\\d.,])(?<date>${DATE})`,
     '\\b(?<month>(?:19|20)\\d\\d-(?:0[1-9]|1[0-2]))(?![\\d-])',
     `(?<fraction>${FRACTION})`,
-    `(?:(?<before>[$₹€£¥]|(?<!\\p{L})${CURRENCY})(?: \\|)?${GAP}[-−(]?)?` +
+    `(?:(?<before>[$₹€£¥]|(?<![a-z])${CURRENCY})(?: \\|)?${GAP}[-−(]?)?` +
       `(?:(?<digits>${DIGITS})(?:st|nd|rd|th)?(?:/-)?|(?<words>${NUMBER_WORDS}))` +
       `(?:(?:${RESTATED}|\\))?(?:-|${GAP})(?<scale>${SCALE})|(?<letter>${SCALE_LETTER}))?` +
       `(?:(?:${RESTATED}|\\))?(?:[-‑]| \\| (?=%(?: \\||\\n|$))|${GAP})` +
-      `(?:(?<unit>${UNIT})|(?<after>(?![$₹£¥])${CURRENCY})(?![\\p{L}.]?\\s?\\d|\\p{L})))?`,
+      `(?:(?<unit>${UNIT})|(?<after>(?![$₹£¥])${CURRENCY})(?![a-z.]?\\s?\\d|[a-z])))?`,
   ].join('|'),
   'giu',
 );

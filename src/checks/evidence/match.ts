@@ -12,6 +12,8 @@ export interface Stated<Kind extends Figure = Figure> {
   text: string;
   /** "about ₹5 crore" or "over ₹5 crore". */
   hedge: 'about' | 'over' | null;
+  /** Its claim lays down a rule, such as a minimum. */
+  isRule: boolean;
   /** Scales that the draft's own headings offer to a bare number. */
   powers: readonly number[];
 }
@@ -111,9 +113,10 @@ function isEqual(value: Decimal, { figure }: Stated<Amount>): boolean {
   return value.equals(figure.face);
 }
 
-/** Periods and years on a page are never rounded: "90 days" and "89 days" are different rules. */
+/** Periods and years on a page are never rounded, nor is a rule unless hedged: a minimum of 11.5% is not 12%. */
 function isRounded(value: Decimal, stated: Stated<Amount>): boolean {
-  return !isPeriod(stated.figure.unit) && !stated.figure.isYear && roundsTo(value, stated);
+  const { figure, isRule, hedge } = stated;
+  return !isPeriod(figure.unit) && !figure.isYear && (!isRule || hedge === 'about') && roundsTo(value, stated);
 }
 
 /** Whether the stated figure is `value`, rounded to the places written and still close to it. */

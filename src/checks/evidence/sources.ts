@@ -38,7 +38,7 @@ export interface Materials {
   /** YYYY-MM-DD. */
   today?: string;
   /** Text from code that the draft may repeat, such as the firm's profile and whom to ask. */
-  given?: string;
+  given?: string | readonly string[];
 }
 
 /** Only passages and listings are taken from a step. The rest of a result may echo the model, or be written by one. */
@@ -48,7 +48,7 @@ export function gatherSources({ questions, steps, today, given }: Materials): So
   const listings = sound.flatMap((step) => (step.tool === 'list_documents' ? readListings(step.result) : []));
   const supplied = [
     sourceOf('given', "today's date", today ?? ''),
-    sourceOf('given', "the firm's settings", given ?? ''),
+    sourceOf('given', "the firm's settings", [given ?? []].flat().join('\n\n')),
     sourceOf('listing', 'the list of documents', describeListings(listings)),
   ];
   return { shown: shownSources(sound, asker), asker, supplied, listings };

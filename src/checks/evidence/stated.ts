@@ -4,6 +4,7 @@ import { type Amount, type Figure, isBare } from './figures.js';
 import type { Stated } from './match.js';
 import { blank, textAfter, textBefore } from './spans.js';
 import { conversion, tableUnitsOf } from './units.js';
+import { RULE_WORD } from './wording.js';
 
 export interface ClaimedFigure extends Stated {
   claim: Claim;
@@ -23,7 +24,7 @@ export function claimedFigures(draft: Draft): ClaimedFigure[] {
     if (definesUnit(figures[index - 1], figure, masked) || definesUnit(figure, figures[index + 1], masked)) return [];
     const before = textBefore(masked, figure, 20);
     const hedge = ABOUT.test(before) ? 'about' : OVER.test(before) ? 'over' : null;
-    return [{ figure, claim, text: nameOf(figure, masked), hedge, powers }];
+    return [{ figure, claim, text: nameOf(figure, masked), hedge, isRule: RULE_WORD.test(claim.text), powers }];
   });
 }
 

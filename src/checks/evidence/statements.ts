@@ -107,7 +107,11 @@ function needsCitation(claim: Claim, traces: readonly Trace[], pages: readonly S
   const isWorking = traces.some(({ shown }) => shown?.origin === 'tool' || shown?.origin === 'asker');
   if (draft.citations.length === 0) {
     if (isWorking) return ATTRIBUTES.test(asserted);
-    const hasOtherGrounds = workings.length > 0 || sources.listings.length > 0 || pages.length < sources.shown.size;
+    const hasOtherGrounds =
+      FINDS_NOTHING.test(draft.masked) ||
+      workings.length > 0 ||
+      sources.listings.length > 0 ||
+      pages.length < sources.shown.size;
     const isHeading = /:[\s*_]*$/.test(asserted);
     return (
       isRule ||

@@ -15,7 +15,7 @@ const UNITS = {
     size: 12,
     pattern: '(?:(?:calendar|financial|fiscal|consecutive)\\s{1,3})?(?:year|yr)s?\\b',
   },
-  times: { family: 'multiple', size: 1, pattern: 'times\\b(?! \\W?\\d)|(?<=\\d)[x×](?![\\p{L}\\d]| \\W?\\d)' },
+  times: { family: 'multiple', size: 1, pattern: 'times\\b(?! \\W?\\d)|(?<=\\d)[x×](?![a-z\\d]| \\W?\\d)' },
 };
 
 export type Unit = keyof typeof UNITS;
@@ -48,9 +48,9 @@ export interface TableUnits {
   currencies: string[];
 }
 
-const LONE_SCALE = new RegExp(`(?<!\\p{L})(${SCALE})|['’]000|\\b000s|[$£€](mm|[kmb])\\b`, 'giu');
-const ANY_UNIT = new RegExp(`%|(?<!\\p{L})(?:${UNIT})`, 'giu');
-const ANY_CURRENCY = new RegExp(`[$₹€£¥]|(?<!\\p{L})${CURRENCY}(?!\\p{L})`, 'giu');
+const LONE_SCALE = new RegExp(`(?<![a-z])(${SCALE})|['’]000|\\b000s|[$£€](mm|[kmb])\\b`, 'giu');
+const ANY_UNIT = new RegExp(`%|(?<![a-z])(?:${UNIT})`, 'giu');
+const ANY_CURRENCY = new RegExp(`[$₹€£¥]|(?<![a-z])${CURRENCY}(?![a-z])`, 'giu');
 
 /** `outsideFigures` is the text with its figures blanked: a scale that belongs to one figure is not the table's. */
 export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {

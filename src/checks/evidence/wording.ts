@@ -8,6 +8,10 @@ const COMMON = new Set(
 );
 const STEM_LENGTH = 5;
 
+/** Marks a sentence that lays down a rule. */
+export const RULE_WORD =
+  /\b(?:minimum|maximum|limit|cap|ceiling|floor|threshold|allowance|entitlement|deadline|require\w*|must|shall)\b/i;
+
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{M}]+|\d+(?:[.,]\d+)*/gu) ?? [];
 }

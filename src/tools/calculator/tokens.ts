@@ -41,7 +41,7 @@ const COUNTED = '(?:day|night|week|month|year|hour|km|share|unit)s?(?!\\p{L})';
 const DATE_TOKEN = new RegExp(`["']?(${DATE})["']?`, 'iuy');
 const NUMBER_TOKEN = new RegExp(
   `(?:(?<before>${CURRENCY}) ?(?<minus>[-−])?)?(?<digits>\\d+(?:[,.]\\d+)*(?:\\.(?!\\d))?|\\.\\d+)` +
-    `(?:e(?<exponent>[-+]?\\d+))?(?: ?(?<scale>${SCALE}|${SCALE_LETTER}))?` +
+    `(?:e(?<exponent>[-+]?\\d+)|/-(?![\\d(.]))?(?: ?(?<scale>${SCALE}|${SCALE_LETTER}))?` +
     `(?: ?(?:(?<percent>${PERCENT})|(?<points>${BASIS_POINTS})|(?<after>${CURRENCY})(?![\\p{L}\\d])|` +
     `(?<counted>${COUNTED})))?`,
   'iuy',
