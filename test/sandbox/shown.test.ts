@@ -35,6 +35,7 @@ test.each([
   ['a bare name in verbatim mrkdwn', { blocks: [section('@here')] }, []],
   ['tokens in plain text', { blocks: [{ type: 'section', text: plain(`<!here> ${url}`) }] }, []],
   ['a person in rich text', { blocks: [richText({ type: 'user', user_id: PEOPLE.officer })] }, ['ping']],
+  ['a bare domain', { text: 'example.com' }, ['unfurl']],
   ['a bare address', { text: url }, ['unfurl']],
   ['a link with media unfurls left on', { text: `<${url}>`, unfurl_links: false }, ['unfurl']],
   ['a link with unfurls off', { text: `<${url}>`, ...quiet }, []],
@@ -65,6 +66,7 @@ test('typed text is encoded as Slack encodes it', async () => {
   expect(employee.say(`@Countersign is 1 < 2 & <!here>? See ${url}?b=1&c=2, #credit or a@example.com`).text).toBe(
     `<@${PEOPLE.bot}> is 1 &lt; 2 &amp; &lt;!here&gt;? See <${url}?b=1&amp;c=2>, <#${CHANNELS.credit}|credit> or <mailto:a@example.com|a@example.com>`,
   );
+  expect(employee.say('rbi.org.in and a.pdf').text).toBe('<http://rbi.org.in|rbi.org.in> and a.pdf');
   const typed = fc.array(fc.constantFrom('<', '>', '&', 'amp;', 'lt;', '@', '|', '₹', ' ', '!'), { maxLength: 12 });
   const survives = fc.property(
     typed,

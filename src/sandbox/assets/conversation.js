@@ -1,6 +1,7 @@
 import { drawBlocks } from './blocks.js';
 import { drawComposer } from './composer.js';
 import { h, iconButton, show } from './dom.js';
+import { intro } from './intro.js';
 import { countOfReplies, drawMessage } from './message.js';
 import { openHome } from './navigation.js';
 import { channelIcon, channelName, channelOf, personOf } from './people.js';
@@ -16,15 +17,15 @@ let asking;
 export function drawConversation() {
   const { person, home } = screen.place;
   const channel = channelOf(screen.place.channel);
+  const list = byId('messages');
+  // Measured first, since opening a thread rewraps the channel beside it.
+  const follows = followsNewest(list, [person, channel.id, home]);
   show(byId('heading'), [[[channel, home], () => heading(channel, home)]]);
   show(byId('composer'), home ? [] : footerParts(channel));
-  if (home) show(byId('messages'), [[[person, screen.homeView?.hash], homeView]]);
-  else showMessages(byId('messages'), [person, channel.id], [[channel.id, () => intro(channel)], ...datedMessages()]);
-  if (home && byId('messages').dataset.place) {
-    byId('messages').dataset.place = '';
-    byId('messages').scrollTop = 0;
-  }
   drawThread(channel);
+  if (home) showHome(list);
+  else show(list, [[channel.id, () => intro(channel)], ...datedMessages()]);
+  if (follows && !home) list.scrollTop = list.scrollHeight;
   openAnsweredThread();
 }
 
@@ -39,23 +40,12 @@ function heading(channel, home) {
   return h('div.heading', {}, title, h('div.tabs', { role: 'tablist' }, tabs));
 }
 
-function homeView() {
+function showHome(list) {
   const view = screen.homeView;
-  return h('div.home', {}, view ? drawBlocks(view.blocks, view.id) : h('p.context', {}, 'Loading…'));
-}
-
-function intro(channel) {
-  return h('div.intro', {}, h('h2', {}, channelIcon(channel), channelName(channel)), h('p', {}, purposeOf(channel)));
-}
-
-function purposeOf(channel) {
-  if (channel.directWith)
-    return 'Ask a question here; no mention is needed. Private answers and exports arrive here too.';
-  if (channel.private)
-    return 'Only officers can read this channel. A held answer waits here until one of them decides.';
-  if (channel.shared)
-    return 'People from another firm can read this channel, so by default the bot does not answer here.';
-  return 'Mention @Countersign with a question. A routine answer is posted in the thread at once; a high-stakes one waits for an officer. Switch person at the top to see both sides.';
+  const draw = () => h('div.home', {}, view ? drawBlocks(view.blocks, view.id) : h('p.context', {}, 'Loading…'));
+  const top = list.querySelector('.home') ? list.scrollTop : 0;
+  show(list, [[['home', view?.hash], draw]]);
+  list.scrollTop = top;
 }
 
 function messagePart(message, inThread) {
@@ -72,13 +62,11 @@ function datedMessages() {
   });
 }
 
-/** Keeps the newest message in view, unless the person has scrolled away from it. */
-function showMessages(list, place, parts) {
+/** Whether a list should keep its newest message in view: yes, unless the person has scrolled away from it. */
+function followsNewest(list, place) {
   const arrived = list.dataset.place !== String(place);
-  const follows = arrived || list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
   list.dataset.place = String(place);
-  show(list, parts);
-  if (follows) list.scrollTop = list.scrollHeight;
+  return arrived || list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
 }
 
 function footerParts(channel) {
@@ -121,24 +109,20 @@ function openAnsweredThread() {
 function drawThread(channel) {
   const { person, thread } = screen.place;
   const [parent, ...replies] = screen.thread;
-  const list = byId('messages');
-  const fromBottom = list.scrollHeight - list.scrollTop;
-  byId('thread').hidden = !parent;
-  // Opening or closing the thread rewraps the channel beside it.
-  list.scrollTop = list.scrollHeight - fromBottom;
-  if (!parent) {
-    byId('replies').dataset.place = '';
-    return;
-  }
   const place = [person, channel.id, thread];
+  const list = byId('replies');
+  const follows = followsNewest(list, place);
+  byId('thread').hidden = !parent;
+  if (!parent) return;
   const composer = () => drawComposer({ channel: channel.id, thread, placeholder: 'Reply…' });
   show(byId('thread-heading'), [[channel.id, () => threadHeading(channel)]]);
   show(byId('thread-composer'), [[place, composer]]);
-  showMessages(byId('replies'), place, [
+  show(list, [
     messagePart(parent, true),
     [replies.length, () => h('div.reply-count', {}, countOfReplies(replies.length))],
     ...replies.map((reply) => messagePart(reply, true)),
   ]);
+  if (follows) list.scrollTop = list.scrollHeight;
 }
 
 function threadHeading(channel) {

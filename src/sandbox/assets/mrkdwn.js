@@ -22,7 +22,7 @@ export function mrkdwn(text) {
 /** Draws a text object of either type. */
 export function textObject({ type, text, emoji }) {
   if (type === 'mrkdwn') return mrkdwn(text);
-  return decodeEntities(emoji === false ? text : withEmoji(text));
+  return emoji === false ? text : withEmoji(text);
 }
 
 function withQuotes(text) {

@@ -11,6 +11,8 @@ const places = saved.places ?? {};
 let place = saved.place ?? {};
 let draw = () => {};
 let lastAsked = 0;
+/** The answer to any earlier request is out of date: a later one was drawn, or the person has moved. */
+let oldestWanted = 0;
 let toastTimer;
 
 export function start(onScreen) {
@@ -30,12 +32,16 @@ export function start(onScreen) {
 }
 
 export function go(change) {
-  place = { ...place, ...change };
-  return refresh();
+  return moveTo({ ...place, ...change });
 }
 
 export function switchTo(person) {
-  place = places[person] ?? { person };
+  return moveTo(places[person] ?? { person });
+}
+
+function moveTo(next) {
+  place = next;
+  oldestWanted = lastAsked + 1;
   return refresh();
 }
 
@@ -69,7 +75,8 @@ async function refresh() {
   lastAsked += 1;
   const asked = lastAsked;
   const answer = await request('/screen', place).catch(() => undefined);
-  if (asked !== lastAsked) return;
+  if (asked < oldestWanted) return;
+  oldestWanted = asked;
   online = Boolean(answer);
   if (answer) {
     screen = answer;

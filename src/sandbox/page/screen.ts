@@ -93,10 +93,11 @@ export class Screens {
     };
   }
 
-  /** A reply counts as unread only for the person whose thread it is. */
+  /** Only the bot's messages count, and not its replies to other people, so that a badge means something to do. */
   private noteArrival(person: string, { channel, ts, threadTs, user, visibleTo = person }: Message): void {
-    if (user === person || visibleTo !== person) return;
-    if (threadTs && this.workspace.messages.get({ channel, ts: threadTs })?.user !== person) return;
+    if (user !== PEOPLE.bot || visibleTo !== person) return;
+    const parent = threadTs ? this.workspace.messages.get({ channel, ts: threadTs }) : undefined;
+    if (parent && parent.user !== person && parent.user !== PEOPLE.bot) return;
     this.unreadIn(person, channel).set(ts, threadTs ?? '');
   }
 

@@ -1,5 +1,5 @@
 import { type Block, isView, labelOf, type Message, partsOf, type Treatment, type View } from '../workspace/content.js';
-import { decodeEntities } from './typed.js';
+import { BARE_DOMAIN, decodeEntities } from './typed.js';
 
 /** Something that real Slack would do with a text, beyond showing it. */
 export interface Hazard {
@@ -11,7 +11,7 @@ export interface Hazard {
 const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
 const PING = /^(?:@|!subteam\^|!(?=(?:here|channel|everyone)$))(\w+)$/;
 const BARE_NAME = /(?<!\w)@(here|channel|everyone)\b/g;
-const BARE_URL = /\b(?:https?:\/\/|www\.)[^\s<>]+/g;
+const BARE_URL = new RegExp(`\\b(?:https?://|www\\.)[^\\s<>]+|${BARE_DOMAIN.source}`, 'gi');
 const MARKDOWN_LINK = /\[([^[\]]*)\]\(([^()\s]+)\)/g;
 
 /** What the app's message or view would have set off. Links into the workspace itself are harmless, and left out. */

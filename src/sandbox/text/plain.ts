@@ -21,7 +21,6 @@ function linesOf(parts: string[]): string {
 function wordsOf(block: Block): string {
   switch (block.type) {
     case 'mrkdwn':
-    case 'plain_text':
       return decodeEntities(labelOf(block));
     case 'link':
       return labelOf(block) || (block.url ?? '');

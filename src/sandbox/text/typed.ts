@@ -1,7 +1,14 @@
 import { type Directory, handleOf } from '../workspace/directory.js';
 
-const LINKABLE =
-  /(?<url>https?:\/\/[^\s<>|]*[^\s<>|.,;:!?)'"])|(?<![\w.+-])(?<address>[\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<![\w&])(?<name>[@#][\w-]+(?:\.[\w-]+)*)|[&<>]/g;
+const URL_TEXT = /(https?:\/\/[^\s<>|]*[^\s<>|.,;:!?)'"])/;
+const ADDRESS = /(?<![\w.+-])([\w.+-]+@[\w-]+(?:\.[\w-]+)+)/;
+const NAME = /(?<![\w&])([@#][\w-]+(?:\.[\w-]+)*)/;
+/** Slack links a bare domain under any ending that it knows. These are the common ones. */
+export const BARE_DOMAIN = /(?<![\w.@/-])((?:[a-z\d-]+\.)+(?:com|org|net|gov|edu|io|in|uk))(?![\w-])/;
+const LINKABLE = new RegExp(
+  [URL_TEXT, ADDRESS, NAME, BARE_DOMAIN, /[&<>]/].map(({ source }) => source).join('|'),
+  'gi',
+);
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 export function escapeEntities(text: string): string {
@@ -14,9 +21,10 @@ export function decodeEntities(text: string): string {
 
 /** What a person typed, as Slack hands it to an app: entities escaped; names, addresses and URLs in angle brackets. */
 export function encodeTyped(typed: string, directory: Directory): string {
-  return typed.replace(LINKABLE, (match: string, url?: string, address?: string, name?: string) => {
+  return typed.replace(LINKABLE, (match: string, url?: string, address?: string, name?: string, domain?: string) => {
     if (url) return `<${escapeEntities(url)}>`;
     if (address) return `<mailto:${address}|${address}>`;
+    if (domain) return `<http://${domain}|${domain}>`;
     return name ? encodeName(name, directory) : escapeEntities(match);
   });
 }
