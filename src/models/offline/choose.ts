@@ -1,74 +1,113 @@
 import type { ShownPassage } from '../markup.js';
-import { type Excerpt, excerptsOf } from './excerpts.js';
+import { cellsOf, type Excerpt, excerptsOf } from './excerpts.js';
 import { terms } from './words.js';
 
 export interface Chosen extends Excerpt {
   source: ShownPassage;
 }
 
+interface Candidate {
+  excerpt: Chosen;
+  /** Its passage's place in the search's order. */
+  rank: number;
+  own: Set<string>;
+  /** The words of its heading and its document's title. */
+  context: Set<string>;
+  /** A row of another table with the same first cell, as when one gives a city's class and one the class's rate. */
+  joined?: Candidate;
+}
+
+/** The share of the question's words, by weight, that pass a test. */
+type Share = (test: (term: string) => boolean) => number;
+
 const MAX_EXCERPTS = 3;
-/** A second excerpt is shown only if it is nearly as good as the first, or covers words that the first misses. */
+/** Below this share of the question's words, an excerpt is about something else. */
+const RELEVANT = 0.3;
+/** A further excerpt is shown if it is nearly as good as the best, or has enough words that those before it lack. */
 const RUNNER_UP = 0.85;
 const ADDS_ENOUGH = 0.2;
-/** Below this share of the question's words, a passage is about something else. */
-const RELEVANT = 0.3;
 const CONTEXT_WEIGHT = 0.5;
 const RANK_PENALTY = 0.07;
+const EXPECTED_BONUS = 1.25;
 
 /** What the answer to each kind of question looks like. */
-const EXPECTED: readonly [RegExp, RegExp][] = [
-  [
-    /\bhow (?:long|soon|often|quickly|many (?:days|months|years))|\b(?:when|deadline)\b/i,
-    /\b(?:hours?|days?|weeks?|months?|quarters?|years?|monthly|quarterly|annually|(?:19|20)\d\d)\b/i,
-  ],
-  [
-    /\bhow (?:much|many)|\b(?:percent\w*|rate|ratio|limit|cap|minimum|maximum|threshold|amount|allowance)\b/i,
-    /\d ?(?:%|per ?cent|crore|lakh|million|billion)|[₹$£€] ?\d|\bRs\.? ?\d/i,
-  ],
+const EXPECTED: readonly { asks: RegExp; answer: RegExp }[] = [
+  {
+    asks: /\bhow (?:long|soon|often|quickly|many (?:hours|days|months|years))|\b(?:when|deadline)\b/i,
+    answer: /\b(?:hours?|days?|weeks?|months?|quarters?|years?|monthly|quarterly|annually|(?:19|20)\d\d)\b/i,
+  },
+  {
+    asks: /\bhow (?:much|many)|\b(?:percent\w*|rate|ratio|crar|limit|cap|minimum|maximum|threshold|amount|total)\b/i,
+    answer: /\d ?(?:%|per ?cent|crore|lakh|million|billion)|[₹$£€] ?\d|\bRs\.? ?\d/i,
+  },
 ];
 
 /** The few excerpts of a search's passages that best answer the question, best first. */
 export function chooseExcerpts(question: string, passages: readonly ShownPassage[]): Chosen[] {
-  const candidates = passages.flatMap((source, rank) =>
-    excerptsOf(source.text).map((excerpt) => ({
-      chosen: { ...excerpt, source },
-      rank,
-      own: new Set(terms(`${excerpt.columns?.join(' ') ?? ''} ${excerpt.text}`)),
-      context: new Set(terms(`${source.title} ${excerpt.heading}`)),
-    })),
-  );
   const wanted = [...new Set(terms(question))];
-  // A word that few excerpts have says more about which one is meant.
-  const weights = new Map(
-    wanted.map((term) => {
-      const having = candidates.filter(({ own }) => own.has(term)).length;
-      return [term, Math.log(1 + candidates.length / Math.max(having, candidates.length / 8, 1))];
-    }),
-  );
-  const total = [...weights.values()].reduce((sum, weight) => sum + weight, 0);
-  const share = (test: (term: string) => boolean): number =>
-    wanted.reduce((sum, term) => sum + (test(term) ? (weights.get(term) ?? 0) : 0), 0) / total;
-  const expected = EXPECTED.find(([asks]) => asks.test(question))?.[1];
-
+  const candidates = passages.flatMap(candidatesIn);
+  for (const candidate of candidates) candidate.joined = joinedTo(candidate, candidates, wanted);
+  const share = weigh(wanted, candidates);
+  const expected = EXPECTED.find(({ asks }) => asks.test(question))?.answer;
   const ranked = candidates
     .map((candidate) => {
-      const { own, context, chosen, rank } = candidate;
-      const cover =
-        share((term) => own.has(term)) + CONTEXT_WEIGHT * share((term) => !own.has(term) && context.has(term));
-      const score = cover * (expected?.test(chosen.text) ? 1.25 : 1) * (1 - RANK_PENALTY * rank);
-      return { ...candidate, cover, score };
+      const cover = coverOf(candidate, share);
+      const bonus = expected?.test(candidate.excerpt.text) ? EXPECTED_BONUS : 1;
+      return { candidate, cover, score: cover * bonus * (1 - RANK_PENALTY * candidate.rank) };
     })
     .sort((a, b) => b.score - a.score);
   const [top] = ranked;
-  if (top === undefined || !(top.cover >= RELEVANT)) return [];
-  const picked = [top];
-  for (const candidate of ranked.slice(1)) {
-    if (picked.length === MAX_EXCERPTS) break;
-    if (picked.some(({ chosen }) => chosen.text === candidate.chosen.text)) continue;
+  if (top === undefined || top.cover < RELEVANT) return [];
+
+  const picked: Candidate[] = [];
+  for (const { candidate, score } of ranked) {
+    if (picked.length >= MAX_EXCERPTS) break;
     const adds = share(
-      (term) => candidate.own.has(term) && !picked.some(({ own, context }) => own.has(term) || context.has(term)),
+      (term) => has(candidate, term) && !picked.some((one) => one.own.has(term) || one.context.has(term)),
     );
-    if (candidate.score >= top.score * RUNNER_UP || adds >= ADDS_ENOUGH) picked.push(candidate);
+    if (score < top.score * RUNNER_UP && adds < ADDS_ENOUGH) continue;
+    const pair = candidate.joined ? [candidate.joined, candidate] : [candidate];
+    picked.push(...pair.filter(({ excerpt }) => !picked.some((one) => one.excerpt.text === excerpt.text)));
   }
-  return picked.map(({ chosen }) => chosen);
+  return picked.map(({ excerpt }) => excerpt);
+}
+
+function candidatesIn(source: ShownPassage, rank: number): Candidate[] {
+  return excerptsOf(source.text).map((excerpt) => ({
+    excerpt: { ...excerpt, source },
+    rank,
+    own: new Set(terms(`${excerpt.columns?.join(' ') ?? ''} ${excerpt.text}`)),
+    context: new Set(terms(`${source.title} ${excerpt.heading.replace(/^[\d.]+/, '')}`)),
+  }));
+}
+
+/** Only a row that is picked out by one of the question's words is worth joining to. */
+function joinedTo(row: Candidate, all: readonly Candidate[], wanted: readonly string[]): Candidate | undefined {
+  const keyOf = ({ excerpt }: Candidate): string | null =>
+    excerpt.columns && `${excerpt.columns[0]}: ${cellsOf(excerpt.text)[0]}`;
+  const picksOut = (other: Candidate, term: string): boolean =>
+    all.every((one) => one.own.has(term) === (one === other));
+  if (keyOf(row) === null) return undefined;
+  return all.find(
+    (other) => other !== row && keyOf(other) === keyOf(row) && wanted.some((term) => picksOut(other, term)),
+  );
+}
+
+/** A word that few excerpts have says more about which one is meant. */
+function weigh(wanted: readonly string[], candidates: readonly Candidate[]): Share {
+  const weights = wanted.map((term) => {
+    const having = candidates.filter(({ own }) => own.has(term)).length;
+    return { term, weight: Math.log(1 + candidates.length / Math.max(having, 1)) };
+  });
+  const sum = (some: typeof weights): number => some.reduce((total, { weight }) => total + weight, 0);
+  return (test) => sum(weights.filter(({ term }) => test(term))) / (sum(weights) || 1);
+}
+
+function coverOf(candidate: Candidate, share: Share): number {
+  const inContext = share((term) => !has(candidate, term) && candidate.context.has(term));
+  return share((term) => has(candidate, term)) + CONTEXT_WEIGHT * inContext;
+}
+
+function has({ own, joined }: Candidate, term: string): boolean {
+  return own.has(term) || (joined?.own.has(term) ?? false);
 }

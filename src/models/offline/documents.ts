@@ -69,7 +69,7 @@ function summaryOf(result: Result): string {
   if (page === undefined) return couldNot('summarise that page', result);
   const points = page.text.split('\n').map((point) => `- ${literal(point)}`);
   const warning = page.status && `**Take care:** that document is marked ${literal(page.status)}.`;
-  return paragraphs(`The main points of ${page.cite}, in its own words:\n${points.join('\n')}`, warning);
+  return paragraphs(`Main points of ${page.cite}:\n${points.join('\n')}`, warning);
 }
 
 function pagesIn(text: string): number[] | null {

@@ -8,7 +8,7 @@ export interface Excerpt {
   isRow: boolean;
 }
 
-const CELL_BREAK = ' | ';
+export const CELL_BREAK = ' | ';
 const WHOLE_PARAGRAPH = 420;
 const LONGEST_EXCERPT = 700;
 const LONGEST_HEADING = 90;
@@ -23,7 +23,7 @@ export function excerptsOf(page: string): Excerpt[] {
   let header: string[] | null = null;
   for (const block of blocksOf(page)) {
     if (block.includes(CELL_BREAK)) {
-      const cells = block.split(CELL_BREAK);
+      const cells = cellsOf(block);
       const columns: string[] | null = header?.length === cells.length ? header : null;
       if (header === null && isHeaderRow(cells)) header = cells;
       else excerpts.push({ text: block, heading, columns, isRow: true });
@@ -35,6 +35,10 @@ export function excerptsOf(page: string): Excerpt[] {
     else excerpts.push(...piecesOf(block).map((text) => ({ text, heading, columns: null, isRow: false })));
   }
   return excerpts;
+}
+
+export function cellsOf(row: string): string[] {
+  return row.split(CELL_BREAK);
 }
 
 export function sentencesOf(text: string): string[] {

@@ -3,6 +3,7 @@ import { chooseExcerpts } from './choose.js';
 import { quoteAll } from './quote.js';
 import { couldNot, paragraphs, type Query, type Script, use } from './script.js';
 import { askTable } from './table.js';
+import { asksForStatistic } from './table-query.js';
 
 /** Searches, and quotes what fits the question best. */
 export function* lookUp({ text, askInstead }: Query): Script {
@@ -10,7 +11,8 @@ export function* lookUp({ text, askInstead }: Query): Script {
   if (search.isError) return couldNot('search the documents', search);
   const found = readPassages(search.text);
   const pages = found.filter((passage) => / p\.\d+\]$/.test(passage.cite));
-  const fromTable = found[0] === pages[0] ? null : yield* askTable(text);
+  const tableRanksHigh = found.slice(0, 2).some((passage) => !pages.includes(passage));
+  const fromTable = tableRanksHigh && !asksForStatistic(text) ? yield* askTable(text) : null;
   if (fromTable !== null) return fromTable;
   const excerpts = chooseExcerpts(text, pages);
   if (excerpts.length === 0) return noAnswer(askInstead);

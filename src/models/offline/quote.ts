@@ -1,5 +1,5 @@
 import type { Chosen } from './choose.js';
-import type { Excerpt } from './excerpts.js';
+import { cellsOf, type Excerpt } from './excerpts.js';
 import { paragraphs } from './script.js';
 
 /** Each excerpt as a quotation with its citation, and a warning for a document that is not in force. */
@@ -14,8 +14,8 @@ export function quoteAll(excerpts: readonly Chosen[]): string {
 }
 
 /** A bare row means little, so each cell is given its column's name. */
-export function labelledRow({ text, columns }: Excerpt): string {
-  const [first = '', ...rest] = text.split(' | ').map(literal);
+function labelledRow({ text, columns }: Excerpt): string {
+  const [first = '', ...rest] = cellsOf(text).map(literal);
   const cells = rest.map((cell, index) => `${literal(columns?.[index + 1] ?? '')}: ${cell}`);
   return `**${first}** · ${cells.join(' · ')}`;
 }

@@ -28,8 +28,10 @@ const FILLER = new Set(
   break down breakdown list find compute calculate numeric record entry figure hold week wise`),
 );
 
+/** A minimum or a maximum is far more often a rule's than a column's. */
 export function asksForStatistic(text: string): boolean {
-  return STATISTICS.some((pattern) => pattern.test(text));
+  const rest = text.replace(/\b(?:min|max)imum\b|\bat (?:least|most)\b/gi, '');
+  return STATISTICS.some((pattern) => pattern.test(rest)) || /\.(?:csv|tsv|xlsx)\b/i.test(text);
 }
 
 interface Mention {

@@ -8,10 +8,25 @@ const COMMON = new Set(
   ),
 );
 
+/** Everyday words, and the one that documents use for them. */
+const SAME = new Map(
+  Object.entries({
+    responsible: 'accountable accountability liable liability',
+    employee: 'staff',
+    keep: 'kept retain retained retention maintain maintained',
+    allowed: 'permitted',
+    mandatory: 'compulsory',
+    customer: 'client clients',
+    maximum: 'max',
+    minimum: 'min',
+    pay: 'paid',
+  }).flatMap(([formal, words]) => words.split(' ').map((word) => [word, formal] as const)),
+);
+
 /** The words that carry a text's meaning, each cut to its stem. */
 export function terms(text: string): string[] {
   const words = text.toLowerCase().match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+/gu) ?? [];
-  return words.filter((word) => !COMMON.has(word)).map(stem);
+  return words.filter((word) => !COMMON.has(word)).map((word) => stem(SAME.get(word) ?? word));
 }
 
 /** Crude, but both sides of a match are cut alike: "approves", "approved" and "approval" meet. */
