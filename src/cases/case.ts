@@ -116,6 +116,13 @@ export function approvals({ votes }: Case): Vote[] {
   return votes.filter((vote) => vote.decision === 'approve' && !vote.lapsed);
 }
 
+/** What every answer says about who wrote it. `model` is provider/name. */
+export function authorship(model: string): string {
+  return model.startsWith('offline/')
+    ? 'Automated answer from an AI tool. No language model wrote it: it is made of quotations and tool results.'
+    : 'AI-written.';
+}
+
 /** The reference that people quote. */
 export function shortId({ id }: Pick<Case, 'id'>): string {
   return id.slice(0, 8);

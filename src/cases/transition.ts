@@ -220,7 +220,8 @@ function outline(step: Step): StepOutline {
 
 function workingOf(step: Step): string | null {
   if (step.isError) return null;
-  if (step.calculation || step.tool === 'analyse_table') return step.result;
+  if (step.calculation) return `${step.calculation.expression} = ${step.result}`;
+  if (step.tool === 'analyse_table') return step.result;
   const input = step.arguments;
   const query = typeof input === 'object' && input !== null && 'query' in input ? input.query : null;
   return typeof query === 'string' ? `“${query}”` : null;

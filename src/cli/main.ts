@@ -31,6 +31,7 @@ async function run(): Promise<void> {
     .version(VERSION)
     .exitOverride();
   const env = loadEnvironment();
+  if (Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) (await import('./wiring/proxy.js')).useProxy(env);
   // Only the named command is loaded: Bolt and the model SDKs would slow every other.
   const named = COMMANDS.filter((name) => name === process.argv[2]);
   for (const name of named.length > 0 ? named : COMMANDS) {

@@ -9,6 +9,7 @@ import { messagesIn, patiently } from './reads.js';
 const BOOKMARK = 'heard_until';
 /** A dead socket takes about half a minute to show, so the last minute is never taken as heard. */
 const MARGIN_MS = 60_000;
+const REST_MS = 10_000;
 const LONGEST_GAP_MS = 7 * 86_400_000;
 /** How old a thread may be, before the gap, and still have its missed replies found. */
 const THREAD_AGE_MS = 3 * 86_400_000;
@@ -25,20 +26,65 @@ export interface Listener {
   botUser: string;
 }
 
-/** Notes that everything until a moment ago has been heard. Call it only while connected and caught up. */
-export function markHeard(cases: CaseStore): void {
-  const known = cases.bookmark(BOOKMARK);
-  cases.setBookmark(BOOKMARK, String(known === null ? Date.now() : Math.max(Number(known), Date.now() - MARGIN_MS)));
+/** Reads what was said while the bot was away. Slack itself retries an event for only a few minutes. */
+export class CatchUp {
+  private reading = new AbortController();
+  private state: 'behind' | 'reading' | 'level' = 'behind';
+  private restUntil = 0;
+
+  constructor(
+    private readonly listener: Listener,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** Nothing said before the bot's first start is its business. */
+  begin(): void {
+    const { cases } = this.listener;
+    if (cases.bookmark(BOOKMARK) !== null) return;
+    cases.setBookmark(BOOKMARK, String(Date.now()));
+    this.state = 'level';
+  }
+
+  fallBehind(): void {
+    this.stop();
+    this.state = 'behind';
+    this.restUntil = 0;
+  }
+
+  stop(): void {
+    this.reading.abort();
+  }
+
+  /** Call it while connected. */
+  tick(): void {
+    if (this.state === 'reading' || Date.now() < this.restUntil) return;
+    const { cases } = this.listener;
+    const heard = Number(cases.bookmark(BOOKMARK));
+    this.restUntil = Date.now() + REST_MS;
+    if (this.state === 'level') cases.setBookmark(BOOKMARK, String(Math.max(heard, Date.now() - MARGIN_MS)));
+    else void this.read(heard);
+  }
+
+  private async read(heard: number): Promise<void> {
+    this.reading = new AbortController();
+    const { signal } = this.reading;
+    this.state = 'reading';
+    try {
+      await readGap(this.listener, heard, signal);
+      if (!signal.aborted) this.state = 'level';
+    } catch (error) {
+      if (signal.aborted) return;
+      this.state = 'behind';
+      this.onError(error);
+    }
+  }
 }
 
-/** Reads what was said while the bot was away. Slack itself retries an event for only a few minutes. */
-export async function catchUp(listener: Listener, signal: AbortSignal): Promise<void> {
+async function readGap(listener: Listener, heard: number, signal: AbortSignal): Promise<void> {
   const { cases } = listener;
-  const heard = cases.bookmark(BOOKMARK);
-  if (heard === null) return;
   // What a restore lost was answered at the time, and must not be answered again.
   const restored = Date.parse(cases.ledger.latest('ledger.restored')?.at ?? '') || 0;
-  const sinceMs = Math.max(Number(heard), restored, Date.now() - LONGEST_GAP_MS);
+  const sinceMs = Math.max(heard, restored, Date.now() - LONGEST_GAP_MS);
   const waiting = cases.inState('held');
   const work = [
     ...(await knownChannels(listener)).map((where) => () => readChannel(listener, where, sinceMs, signal)),

@@ -6,8 +6,9 @@ import { inRole } from '../../desk/desk.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
 import { sendFile } from '../files.js';
+import { tellDirectly } from '../passing.js';
 import { plural } from '../views/text.js';
-import { explain, type Office, onSubmit, tellDirectly } from './routes.js';
+import { explain, type Office, onSubmit } from './routes.js';
 
 /** The SDK holds an upload in memory. */
 const MAX_UPLOAD_MB = 200;

@@ -5,12 +5,11 @@ import type { Desk } from '../../desk/desk.js';
 import { isStorageError, PlainError } from '../../domain/errors.js';
 import type { SigningKey } from '../../ledger/key.js';
 import type { Library } from '../../library/library.js';
-import { patiently } from '../reads.js';
+import { tellDirectly, whisper } from '../passing.js';
 import type { ActionName } from '../views/blocks.js';
 import { type FormName, noticeModal } from '../views/forms.js';
-import { line, rich } from '../views/rich.js';
 import type { Scene } from '../views/scene.js';
-import { clip, notification } from '../views/text.js';
+import { clip } from '../views/text.js';
 
 /** What the listeners work with. */
 export interface Office {
@@ -104,21 +103,6 @@ export function explain({ onError }: Pick<Office, 'onError'>, error: unknown): s
   if (isStorageError(error))
     return 'The record cannot be written just now, so nothing was changed. Please tell your operator.';
   return 'That did not work, and the fault has been logged. Please try again.';
-}
-
-export async function whisper(
-  client: WebClient,
-  { channel, thread, user }: { channel: string; thread: string | undefined; user: string },
-  text: string,
-): Promise<void> {
-  const message = { text: notification(text), blocks: rich(line(text)), parse: 'none' } as const;
-  await client.chat.postEphemeral({ channel, user, ...(thread && { thread_ts: thread }), ...message });
-}
-
-/** For a passing word that the outbox need not keep. */
-export async function tellDirectly(client: WebClient, channel: string, text: string): Promise<void> {
-  const message = { text: notification(text), blocks: rich(line(text)), parse: 'none' } as const;
-  await patiently(() => client.chat.postMessage({ channel, ...message, unfurl_links: false, unfurl_media: false }));
 }
 
 /** The request that a button or form makes, whose first id is the case's and whose second may be its text's hash. */

@@ -1,5 +1,5 @@
 import type { KnownBlock } from '@slack/web-api';
-import { approvals, type Case, type Draft, shortId } from '../../cases/case.js';
+import { approvals, authorship, type Case, type Draft, shortId } from '../../cases/case.js';
 import { draftOf } from '../../cases/transition.js';
 import { describeSource } from '../../domain/documents.js';
 import type { TracedFigure } from '../../domain/findings.js';
@@ -21,7 +21,7 @@ export function answerView(c: Case): KnownBlock[] {
     ...fromMarkdown(draft.text),
     ...cautions(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
-    context(joined([md`${authorship(draft)} ${review(c, draft)}`, md`Case ${shortId(c)}`])),
+    context(joined([md`${authorship(draft.model)} ${review(c, draft)}`, md`Case ${shortId(c)}`])),
     ...actions(
       cited.length > 0 && button('See the source', 'source', [c.id, 0]),
       button('Helpful', 'helpful', [c.id]),
@@ -40,12 +40,6 @@ function cautions(c: Case, { notices, evidence }: Draft): string[] {
     ...(asked ? [`Unverified, taken from your question: ${asked}`] : []),
     ...(untraced ? [`Unverified, not traced to a source: ${untraced}`] : []),
   ];
-}
-
-export function authorship({ model }: Draft): string {
-  return model.startsWith('offline/')
-    ? 'Automated answer from an AI tool. No language model wrote it: it is made of quotations and tool results.'
-    : 'AI-written.';
 }
 
 function review(c: Case, { edited }: Draft): Markup {

@@ -1,0 +1,232 @@
+import type { AddressInfo } from 'node:net';
+import { z } from 'zod';
+import { verifyLive } from '../../audit/verify-live.js';
+import { Brake } from '../../cases/brake.js';
+import { WorkQueue } from '../../cases/queue.js';
+import { runCase } from '../../cases/run.js';
+import { postDailyCheckpoint } from '../../desk/checkpoints.js';
+import { ledgerBroke } from '../../desk/pause.js';
+import { recallOutdated } from '../../desk/recall.js';
+import { runTimers } from '../../desk/timers.js';
+import type { Clock } from '../../domain/clock.js';
+import { isStorageError, UsageError } from '../../domain/errors.js';
+import type { Log } from '../../domain/log.js';
+import { VERSION } from '../../domain/version.js';
+import type { SigningKey } from '../../ledger/key.js';
+import { lockHome } from '../../ledger/lock.js';
+import type { Model } from '../../models/chat.js';
+import { gapsIn } from '../../policy/gaps.js';
+import { SLACK_PACE, type SlackAccess, SlackConnection, type SlackPace } from '../../slack/connection.js';
+import { type Environment, homeFolder, readSettings } from '../settings.js';
+import { signingKey } from '../wiring/key.js';
+import { docsFolder } from '../wiring/library.js';
+import { loadPolicyFor } from '../wiring/policy.js';
+import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
+import { Chores } from './chores.js';
+import { serve } from './http.js';
+import { describeError, logFor } from './log.js';
+import { Metrics } from './metrics.js';
+
+const SETTINGS = {
+  HOST: z.string().default('127.0.0.1'),
+  PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
+  CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(16),
+  RESCAN_SECONDS: z.coerce.number().positive().max(604_800).default(60),
+  VERIFY_SECONDS: z.coerce.number().positive().max(604_800).default(21_600),
+};
+
+/** What a test may put in place of the real thing. */
+export interface StandIns {
+  clock?: Clock;
+  models?: readonly Model[];
+  random?: () => number;
+  log?: Log;
+  pace?: SlackPace & { tick: number; grace: number };
+}
+
+const PACE = { ...SLACK_PACE, tick: 1000, grace: 4000 };
+const ALARM_REST_MS = 10 * 60_000;
+
+/** The running bot: it wires the parts together, keeps their schedule, and stops them in order. */
+export class Bot {
+  /** Resolves with the error that ended the bot's use of Slack. */
+  readonly failed: Promise<unknown>;
+  /** Where the HTTP routes listen, once started. */
+  port = 0;
+  private readonly settings;
+  private readonly log: Log;
+  private readonly pace;
+  private readonly metrics = new Metrics();
+  private readonly chores = new Chores((error) => this.onError(error));
+  /** Run in reverse by `stop`. */
+  private readonly closers: (() => unknown)[] = [];
+  /** Each is logged once, though every rescan meets it. */
+  private readonly unreadable = new Set<string>();
+  private fail: (error: unknown) => void = () => {};
+  private slack: SlackConnection | undefined;
+  private unwritable: { at: number; head: number } | null = null;
+
+  constructor(
+    private readonly env: Environment,
+    private readonly standIns: StandIns = {},
+  ) {
+    this.settings = readSettings(env, SETTINGS);
+    this.log = standIns.log ?? logFor(env);
+    this.pace = standIns.pace ?? PACE;
+    this.failed = new Promise((resolve) => {
+      this.fail = resolve;
+    });
+  }
+
+  /** Resolves once the library is searchable and Slack is connected. Call `stop` afterwards, even if it throws. */
+  async start(access: SlackAccess): Promise<void> {
+    const { env, log, pace, settings, standIns } = this;
+    const policy = loadPolicyFor(env);
+    const gaps = gapsIn(policy);
+    if (gaps.length > 0) throw new UsageError(gaps.join('\n'));
+
+    const home = homeFolder(env);
+    const lock = lockHome(home);
+    this.closers.push(() => lock.release());
+    await this.listen();
+    const researcher = await openResearcher(env, { ...standIns, policy, warn: (message) => log.warn({}, message) });
+    this.closers.push(researcher.close);
+
+    const { cases, library } = researcher;
+    const brake = new Brake(cases.ledger);
+    const key = signingKey(env, home);
+    const onError = (error: unknown): void => this.onError(error);
+    const slack = await SlackConnection.open(access, {
+      cases,
+      policy,
+      brake,
+      library,
+      key,
+      log,
+      pace,
+      onError,
+      onFatal: this.fail,
+    });
+    this.slack = slack;
+    this.closers.push(() => slack.stopDelivering(pace.grace));
+    await this.requireApprovers(slack);
+    await Promise.all([this.verify(slack), this.rescan(researcher)]);
+    this.recordStart(researcher);
+
+    const runner = { ...researcher, brake, directory: slack.directory, random: standIns.random ?? Math.random };
+    const run = (id: string, signal: AbortSignal): Promise<void> => runCase(runner, id, signal);
+    const queue = new WorkQueue({ cases, run, concurrency: settings.CONCURRENCY, onError });
+    this.closers.push(
+      () => queue.stop(pace.grace),
+      () => slack.stopListening(),
+    );
+    this.metrics.watch({ cases, brake, connected: () => slack.connected });
+    await slack.start();
+    this.schedule(researcher, slack, queue, key);
+    log.info({ port: this.port, mode: access.mode, policy: policy.version }, 'ready');
+  }
+
+  /** Finishes the work in hand, or puts it back in the queue. */
+  async stop(): Promise<void> {
+    this.chores.stop();
+    for (const close of this.closers.splice(0).reverse()) {
+      try {
+        await close();
+      } catch (error) {
+        this.log.error(describeError(error), 'fault while stopping');
+      }
+    }
+  }
+
+  private async listen(): Promise<void> {
+    const server = await serve(
+      { host: this.settings.HOST, port: this.settings.PORT },
+      {
+        problems: () => this.problems(),
+        registry: this.metrics.registry,
+        slackEvents: (request, response) => this.slack?.handle(request, response) ?? false,
+      },
+    );
+    this.port = (server.address() as AddressInfo).port;
+    this.closers.push(() => server.close().closeAllConnections());
+  }
+
+  private problems(): string[] {
+    const { slack, unwritable } = this;
+    if (!slack?.connected) return ['Slack is not connected.'];
+    const stuck = unwritable?.head === slack.desk.cases.ledger.head().seq;
+    return [
+      ...(slack.desk.brake.ledgerBroken ? ['The ledger failed verification.'] : []),
+      ...(stuck ? ['The ledger cannot be written.'] : []),
+    ];
+  }
+
+  private async requireApprovers({ directory, desk }: SlackConnection): Promise<void> {
+    for (const { name, approvers } of desk.policy.tiers) {
+      if ((await directory.people(approvers)).length > 0) continue;
+      throw new UsageError(
+        `The tier "${name}" has no approvers: Slack knows no active person in ${approvers.join(', ')}.`,
+      );
+    }
+  }
+
+  private recordStart({ cases, policy, models, screen, embeddings }: OpenResearcher): void {
+    const names = models.map(({ provider, name }) => `${provider}/${name}`);
+    const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped: screen.skipped };
+    cases.ledger.append({ type: 'bot.started', case: null, actor: null, data });
+    for (const skipped of screen.skipped) this.log.warn({}, `Risk screen: ${skipped}`);
+    cases.onRecorded((c, { type, actor }) => {
+      if (/^(case|vote)\./.test(type))
+        this.log.info({ case: c.id, actor: actor?.id, cause: c.ending?.cause ?? undefined }, type);
+    });
+    cases.onRecorded((c, event) => {
+      if (event.type === 'model.called' && event.data.error)
+        this.log.warn({ case: c.id, provider: event.data.provider }, 'model call failed');
+    });
+  }
+
+  private schedule(researcher: OpenResearcher, slack: SlackConnection, queue: WorkQueue, key: SigningKey): void {
+    const { chores, settings, pace } = this;
+    const { library } = researcher;
+    const { desk } = slack;
+    chores.repeat(pace.tick, () => queue.recover());
+    chores.repeat(pace.tick, () => slack.tick());
+    chores.repeat(pace.tick, () => runTimers(desk));
+    chores.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
+    chores.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
+    chores.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: chores.signal }));
+    chores.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher));
+    chores.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
+  }
+
+  private async verify({ desk }: SlackConnection): Promise<void> {
+    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, { signal: this.chores.signal });
+    if (ok) return this.log.info({ events }, 'ledger verified');
+    this.log.error({ problems }, 'the ledger failed verification; nothing will be released');
+    ledgerBroke(desk, problems);
+  }
+
+  private async rescan({ library }: OpenResearcher): Promise<void> {
+    await library.sync(docsFolder(this.env), {
+      signal: this.chores.signal,
+      onResult: ({ doc, status, pages, message }) => {
+        if (status === 'indexed') this.log.info({ doc, pages, note: message || undefined }, 'indexed');
+        if (status !== 'failed' || this.unreadable.has(`${doc} ${message}`)) return;
+        this.unreadable.add(`${doc} ${message}`);
+        this.log.warn({ doc, cause: message }, 'a document could not be read');
+      },
+    });
+  }
+
+  private onError(error: unknown): void {
+    this.metrics.errors.inc();
+    this.log.error(describeError(error), 'fault');
+    if (!isStorageError(error) || !this.slack || this.chores.signal.aborted) return;
+    const alarmed = this.unwritable && Date.now() - this.unwritable.at < ALARM_REST_MS ? this.unwritable.at : null;
+    this.unwritable = { at: alarmed ?? Date.now(), head: this.slack.desk.cases.ledger.head().seq };
+    if (alarmed) return;
+    void this.slack.raiseAlarm(
+      '⚠️ Countersign cannot write its ledger, so it is releasing nothing. The disk may be full: please tell your operator. Work resumes by itself once there is room.',
+    );
+  }
+}

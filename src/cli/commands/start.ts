@@ -1,0 +1,69 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { startSandbox } from '../../sandbox/sandbox.js';
+import { CHANNELS, PEOPLE } from '../../sandbox/workspace-seed.js';
+import type { SlackAccess } from '../../slack/connection.js';
+import { Bot } from '../bot/bot.js';
+import { print } from '../output.js';
+import { type Environment, readSettings } from '../settings.js';
+import { slackAccessFor } from '../wiring/slack.js';
+
+/** Trial records never mix with real ones. */
+const SANDBOX_HOME = '.countersign-sandbox';
+
+export function register(program: Command, env: Environment): void {
+  program
+    .command('start')
+    .description('run the bot; with no Slack token, in a local sandbox')
+    .action(async () => {
+      const access = slackAccessFor(env);
+      await (access ? runUntilStopped(env, access, () => {}) : runInSandbox(env));
+      // An abandoned call to Slack or a model must not keep a stopped bot's process alive.
+      setTimeout(() => process.exit(), 500).unref();
+    });
+}
+
+async function runUntilStopped(env: Environment, access: SlackAccess, onReady: () => void): Promise<void> {
+  const bot = new Bot(env);
+  const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const running = async (): Promise<never> => {
+    await bot.start(access);
+    onReady();
+    throw await bot.failed;
+  };
+  try {
+    await Promise.race([running(), signalled]);
+  } finally {
+    await bot.stop();
+  }
+}
+
+async function runInSandbox(env: Environment): Promise<void> {
+  const { SANDBOX_PORT: port } = readSettings(env, {
+    SANDBOX_PORT: z.coerce.number().int().min(0).max(65_535).default(0),
+  });
+  const home = resolve(env.COUNTERSIGN_HOME ?? SANDBOX_HOME);
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const sandbox = await startSandbox({ port, stateFile: join(home, 'sandbox.jsonl') });
+  const { url, apiUrl, botToken, appToken } = sandbox;
+  const settings = {
+    // Unless asked for, the health routes take any free port, so that a trial starts whatever else is running.
+    PORT: '0',
+    ...env,
+    COUNTERSIGN_HOME: home,
+    COMPLIANCE_CHANNEL: CHANNELS.compliance,
+    APPROVERS: `${PEOPLE.officer},${PEOPLE.secondOfficer}`,
+    AUDITORS: PEOPLE.auditor,
+  };
+  const welcome = (): void =>
+    print(
+      `\nCountersign is running in its sandbox, a local Slack. Open:\n\n    ${url}\n\nIts records are in ${home}. Press Ctrl-C to stop.`,
+    );
+  try {
+    await runUntilStopped(settings, { mode: 'socket', apiUrl, botToken, appToken }, welcome);
+  } finally {
+    await sandbox.close();
+  }
+}

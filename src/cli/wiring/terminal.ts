@@ -1,0 +1,74 @@
+import type { Case } from '../../cases/case.js';
+import { askInTerminal, decideInTerminal } from '../../cases/terminal.js';
+import { describeSource } from '../../domain/documents.js';
+import type { Step, Usage } from '../../domain/research.js';
+import { tell } from '../output.js';
+import type { Environment } from '../settings.js';
+import { operator } from './operator.js';
+import { loadPolicyFor } from './policy.js';
+import { openResearcher } from './researcher.js';
+
+/** A terminal case, as `ask --json` prints it. */
+export interface Asked {
+  case: string;
+  outcome: 'released' | 'held' | 'rejected' | 'failed';
+  draft: string;
+  /** Why it was held, or why it failed. */
+  reasons: string[];
+  notices: string[];
+  sources: string[];
+  /** Figures that only the question supplies. */
+  unverified: string[];
+  model: string | null;
+  steps: Pick<Step, 'tool' | 'arguments' | 'result' | 'isError'>[];
+  usage: Usage & { toolCalls: number };
+}
+
+export interface Terminal {
+  ask(question: string): Promise<Asked>;
+  decide(held: Asked, approve: boolean): Asked;
+  close(): Promise<void>;
+}
+
+/** The whole agent and its checks, without Slack. Ctrl-C ends the case in hand on the record. */
+export async function openTerminal(env: Environment, onStep: (step: Step) => void = () => {}): Promise<Terminal> {
+  const researcher = await openResearcher(env, { policy: loadPolicyFor(env), warn: tell });
+  const { cases, library, screen } = researcher;
+  if (library.shelf().documents().length === 0)
+    tell('The library is empty. Run "countersign ingest" to index your documents.');
+  for (const skipped of screen.skipped) tell(`Risk screen: ${skipped}`);
+  cases.onRecorded((_, event) => event.type === 'tool.called' && onStep(event.data));
+  const report = (c: Case): Asked => askedOf(c, cases.stepsOf(c.id));
+  return {
+    async ask(question) {
+      const interrupt = new AbortController();
+      const abort = (): void => interrupt.abort();
+      process.once('SIGINT', abort).once('SIGTERM', abort);
+      try {
+        return report(await askInTerminal(researcher, { operator: operator(), question, signal: interrupt.signal }));
+      } finally {
+        process.off('SIGINT', abort).off('SIGTERM', abort);
+      }
+    },
+    decide: (held, approve) => report(decideInTerminal(cases, cases.get(held.case), approve)),
+    close: researcher.close,
+  };
+}
+
+function askedOf(c: Case, steps: Step[]): Asked {
+  const { state, draft, hold, ending } = c;
+  const outcome = state === 'released' || state === 'held' || state === 'rejected' ? state : 'failed';
+  const unverified = draft?.evidence.figures.flatMap(({ figure, origin }) => (origin === 'asker' ? figure : []));
+  return {
+    case: c.id,
+    outcome,
+    draft: draft?.text ?? '',
+    reasons: outcome === 'failed' ? [ending?.message ?? state] : (hold?.reasons.map(({ text }) => text) ?? []),
+    notices: draft?.notices ?? [],
+    sources: draft?.evidence.cited.map(describeSource) ?? [],
+    unverified: [...new Set(unverified)],
+    model: draft?.model ?? null,
+    steps: steps.map(({ tool, arguments: input, result, isError }) => ({ tool, arguments: input, result, isError })),
+    usage: { ...c.usage, toolCalls: c.toolCalls },
+  };
+}

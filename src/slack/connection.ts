@@ -1,0 +1,219 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { App, HTTPReceiver, type ReceiverEvent, SocketModeReceiver } from '@slack/bolt';
+import { WebClient } from '@slack/web-api';
+import type { Dispatcher } from 'undici';
+import { complianceChannels, unfitForReview } from '../cases/directory.js';
+import type { Desk } from '../desk/desk.js';
+import { isStorageError, UsageError } from '../domain/errors.js';
+import type { Log } from '../domain/log.js';
+import type { SigningKey } from '../ledger/key.js';
+import type { Library } from '../library/library.js';
+import { CatchUp } from './catch-up.js';
+import { clientOptions, failureOf, sdkLogger } from './client.js';
+import { Courier } from './delivery/courier.js';
+import { type Freshness, SlackDirectory } from './directory.js';
+import { Intake } from './intake.js';
+import { listenToAskers } from './listeners/asker.js';
+import { listenToCommand } from './listeners/command.js';
+import { listenForExports } from './listeners/export.js';
+import { listenAtHome } from './listeners/home.js';
+import { listenToOfficers } from './listeners/officer.js';
+import { listenForSources } from './listeners/sources.js';
+import { tellDirectly, whisper } from './passing.js';
+import { Socket } from './socket.js';
+import { identify, sceneOf, type Workspace } from './workspace.js';
+
+export type SlackAccess = { botToken: string; apiUrl?: string; dispatcher?: Dispatcher } & (
+  | { mode: 'socket'; appToken: string }
+  | { mode: 'http'; signingSecret: string }
+);
+
+/** The waits that Slack's behaviour calls for, in ms. */
+export interface SlackPace {
+  freshness: Freshness;
+  /** How long a call with an unknown outcome is given to take effect. */
+  settle: number;
+  /** How long a click waits for Slack to confirm who the person is. */
+  click: number;
+}
+
+export const SLACK_PACE: SlackPace = { freshness: { ordinary: 60_000, guarded: 5000 }, settle: 3000, click: 2500 };
+
+export interface SlackParts extends Omit<Desk, 'directory'> {
+  library: Library;
+  key: SigningKey;
+  log: Log;
+  pace: SlackPace;
+  onError: (error: unknown) => void;
+  /** Slack can no longer be reached with these tokens. */
+  onFatal: (error: unknown) => void;
+}
+
+/** The bot's presence in one workspace: the Bolt app, its listeners and its deliveries. */
+export class SlackConnection {
+  readonly directory: SlackDirectory;
+  readonly desk: Desk;
+  private readonly receiver: SocketModeReceiver | HTTPReceiver;
+  private readonly socket: Socket | null;
+  private readonly intake: Intake;
+  private readonly catchUp: CatchUp;
+  private readonly courier: Courier;
+  private listening = false;
+
+  /** Checks the token and the compliance channels. Nothing is heard or said until `start`. */
+  static async open(access: SlackAccess, parts: SlackParts): Promise<SlackConnection> {
+    const client = new WebClient(access.botToken, clientOptions(access.apiUrl, parts.log));
+    const connection = new SlackConnection(access, parts, client, await identify(client));
+    for (const channel of complianceChannels(parts.policy)) await connection.requireFit(channel);
+    return connection;
+  }
+
+  private constructor(
+    access: SlackAccess,
+    private readonly parts: SlackParts,
+    private readonly client: WebClient,
+    workspace: Workspace,
+  ) {
+    const { cases, policy, brake, library, key, log, pace, onError, onFatal } = parts;
+    const { botUser, botId } = workspace;
+    const scene = sceneOf(workspace, cases.outbox);
+    const directory = new SlackDirectory(client, workspace, pace.freshness);
+    this.directory = directory;
+    this.desk = { cases, policy, brake, directory };
+    this.intake = new Intake(cases, botUser);
+    this.catchUp = new CatchUp({ client, cases, intake: this.intake, botUser }, onError);
+    this.courier = new Courier({
+      desk: this.desk,
+      client,
+      workspace,
+      directory,
+      scene,
+      log,
+      settleMs: pace.settle,
+      onError,
+      onFatal,
+    });
+    this.receiver = receiverFor(access, log);
+    this.socket =
+      this.receiver instanceof SocketModeReceiver
+        ? new Socket(this.receiver.client, { log, onLost: () => this.catchUp.fallBehind(), onFatal })
+        : null;
+
+    const app = new App({
+      receiver: this.receiver,
+      authorize: async () => ({ botToken: access.botToken, botUserId: botUser, botId }),
+      clientOptions: clientOptions(access.apiUrl, log),
+      logger: sdkLogger(log),
+      convoStore: false,
+    });
+    app.error(async (error) => onError(error.original ?? error));
+    // Bolt acknowledges an event before its listeners run, so a message is stored ahead of Bolt.
+    const process = app.processEvent.bind(app);
+    app.processEvent = async (event) => {
+      this.store(event);
+      await process(event);
+    };
+    const office = {
+      app,
+      client,
+      library,
+      key,
+      scene,
+      onError,
+      desk: { ...this.desk, directory: directory.within(pace.click) },
+    };
+    const listeners = [
+      listenToOfficers,
+      listenToAskers,
+      listenForSources,
+      listenAtHome,
+      listenToCommand,
+      listenForExports,
+    ];
+    for (const listen of listeners) listen(office);
+  }
+
+  get connected(): boolean {
+    return this.listening && (this.socket?.connected ?? true);
+  }
+
+  async start(): Promise<void> {
+    this.catchUp.begin();
+    await this.socket?.connect();
+    this.listening = true;
+    this.courier.wake();
+  }
+
+  /** Picks up what other processes wrote and what was missed while away. */
+  tick(): void {
+    this.courier.wake();
+    if (this.connected) this.catchUp.tick();
+  }
+
+  /** Takes a request to /slack/events, if this is HTTP mode and the bot is listening. */
+  handle(request: IncomingMessage, response: ServerResponse): boolean {
+    if (!(this.receiver instanceof HTTPReceiver) || !this.listening) return false;
+    this.receiver.requestListener(request, response);
+    return true;
+  }
+
+  /** Tells compliance without the outbox, for when the ledger itself cannot be written. */
+  async raiseAlarm(text: string): Promise<void> {
+    await Promise.allSettled(
+      complianceChannels(this.parts.policy).map((channel) => tellDirectly(this.client, channel, text)),
+    );
+  }
+
+  async stopListening(): Promise<void> {
+    this.listening = false;
+    this.catchUp.stop();
+    await this.socket?.close();
+  }
+
+  stopDelivering(graceMs: number): Promise<void> {
+    return this.courier.stop(graceMs);
+  }
+
+  /** A throw leaves the event unacknowledged, and Slack sends it again. */
+  private store({ body, retryNum }: ReceiverEvent): void {
+    const { event } = body;
+    if (body.is_ext_shared_channel) this.directory.forgetChannel(event?.channel);
+    try {
+      this.intake.event(event);
+    } catch (error) {
+      this.parts.onError(error);
+      this.catchUp.fallBehind();
+      if (isStorageError(error) && !retryNum && (event.type === 'app_mention' || event.channel_type === 'im')) {
+        const text = 'I cannot write to my record just now, so I cannot start on this. I will pick it up when I can.';
+        whisper(this.client, { channel: event.channel, thread: event.thread_ts, user: event.user }, text).catch(
+          () => {},
+        );
+      }
+      throw error;
+    }
+  }
+
+  private async requireFit(channel: string): Promise<void> {
+    const problem = await this.directory.channel(channel).then(unfitForReview, (error: unknown) => {
+      const failure = failureOf(error);
+      if (failure?.kind !== 'refused') throw error;
+      return `the bot cannot see it (${failure.cause})`;
+    });
+    if (!problem) return;
+    throw new UsageError(
+      `The compliance channel ${channel} cannot be used: ${problem}. Drafts go there, so it must be a private channel, not shared outside the firm, with the bot invited to it.`,
+    );
+  }
+}
+
+function receiverFor(access: SlackAccess, log: Log): SocketModeReceiver | HTTPReceiver {
+  const logger = sdkLogger(log);
+  if (access.mode === 'http') return new HTTPReceiver({ signingSecret: access.signingSecret, logger });
+  return new SocketModeReceiver({
+    appToken: access.appToken,
+    dispatcher: access.dispatcher,
+    autoReconnectEnabled: false,
+    installerOptions: { clientOptions: clientOptions(access.apiUrl, log) },
+    logger,
+  });
+}
