@@ -98,7 +98,7 @@ class SqliteLedger extends EventReader implements Ledger {
     this.#insertEvent = db.prepare(
       'INSERT INTO events (seq, at, type, case_id, body_hash, prev, hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     );
-    this.#insertText = db.prepare('INSERT INTO texts (hash, text) VALUES (?, ?)');
+    this.#insertText = db.prepare('INSERT OR IGNORE INTO texts (hash, text) VALUES (?, ?)');
   }
 
   transact<T>(work: () => T): T {

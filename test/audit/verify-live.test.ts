@@ -1,0 +1,91 @@
+import { describe, expect, it } from 'vitest';
+import { verifyExport } from '../../src/audit/verify/export.js';
+import { verifyLedger } from '../../src/audit/verify/ledger.js';
+import { verifyLive } from '../../src/audit/verify-live.js';
+import { readCheckpoints, signCheckpoint } from '../../src/ledger/checkpoint.js';
+import { readSnapshot } from '../../src/ledger/open.js';
+import { Exported } from '../support/exports.js';
+import { scratch } from '../support/files.js';
+import { History, OFFICER } from '../support/history.js';
+
+/** A ledger whose guards someone with the file has taken off. */
+function unguarded() {
+  const h = new History(scratch());
+  const id = h.hold('Does 13.50% meet the minimum?');
+  const triggers = h.ledger.db.prepare("SELECT name FROM sqlite_schema WHERE type = 'trigger'").pluck().all();
+  for (const name of triggers) h.ledger.db.exec(`DROP TRIGGER ${name}`);
+  const problems = (trust = {}) => readSnapshot(h.home, (snapshot) => verifyLedger(snapshot, trust).problems);
+  return { h, id, problems };
+}
+
+describe('the live ledger', () => {
+  it('verifies while the bot goes on writing', async () => {
+    const h = new History(scratch());
+    h.answer('Before?');
+    signCheckpoint(h.ledger, h.key, null);
+    let written = 0;
+    const traffic = setInterval(() => h.approve(h.hold(`Question ${written++}?`)), 20);
+    const result = await verifyLive(h.home, { publicKey: h.key.publicKey }).finally(() => clearInterval(traffic));
+    expect(result).toMatchObject({ ok: true, problems: [] });
+    expect(written).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ["UPDATE events SET body = replace(body, '13.50', '15.30')", /^Event 1 was changed: its body/],
+    ["UPDATE events SET at = '2020-01-01T00:00:00.000Z' WHERE seq = 8", /^Event 8 was changed: its header/],
+    ['UPDATE events SET case_id = NULL WHERE seq = 5', /^Event 5 was changed: its header/],
+    ['DELETE FROM events WHERE seq = 4', /^Event 4 was removed/],
+    ['DELETE FROM events WHERE seq = 8', /disagrees with its events/],
+    ["UPDATE texts SET text = 'Say anything.' WHERE text LIKE 'You answer%'", /^Event 4 was changed: its text/],
+    ["DELETE FROM texts WHERE text LIKE 'You answer%'", /^Event 4 .* is missing/],
+    ["UPDATE cases SET state = 'released'", /disagrees with its events in the cases table: state/],
+    ["UPDATE cases SET body = replace(body, '2,500', '9,500')", /cases table: body/],
+    ['DELETE FROM cases', /has events, but no row/],
+    ['DELETE FROM events', /no event asks it/],
+  ])('is broken by %s', (sql, problem) => {
+    const { h, problems } = unguarded();
+    expect(problems()).toEqual([]);
+    h.ledger.db.exec(sql);
+    expect(problems()[0]).toMatch(problem);
+  });
+
+  it('is broken by a well-chained event that the rules forbid', () => {
+    const { h, id, problems } = unguarded();
+    const { text, hash } = h.cases.get(id).draft!;
+    h.ledger.append({
+      type: 'case.released',
+      case: id,
+      actor: OFFICER,
+      data: { text, textHash: hash, release: 'approved' },
+    });
+    expect(problems()).toEqual([`Event 9 of case ${id}: Not allowed: a release without a quorum.`]);
+  });
+
+  it('is shown by a checkpoint to have been replaced', async () => {
+    const [{ h }, { h: replacement }] = [unguarded(), unguarded()];
+    const checkpoints = readCheckpoints(signCheckpoint(h.ledger, h.key, null).data.token).map((read) => read!);
+    expect(await verifyLive(replacement.home, { checkpoints })).toMatchObject({
+      ok: false,
+      problems: [expect.stringContaining('was rebuilt')],
+    });
+  });
+
+  it('is not taken for an empty one when the folder is wrong', async () => {
+    await expect(verifyLive(scratch())).rejects.toThrow(/There is no ledger/);
+  });
+
+  it('stops being verified on a signal', async () => {
+    await expect(verifyLive(unguarded().h.home, { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
+  });
+
+  it('can still be exported when broken, and the export says so', () => {
+    const { h } = unguarded();
+    const sound = h.answer('A sound case?');
+    h.ledger.append({ type: 'pause.changed', case: null, actor: null, data: { mode: 'off', reason: '' } });
+    h.ledger.db.exec("UPDATE events SET body = 'junk' WHERE seq = 5 OR type = 'pause.changed'");
+    const exported = Exported.of(h);
+    expect(exported.rows().map((row) => row.case)).toEqual([sound]);
+    expect(exported.read('report.html')).toContain('The record had faults');
+    expect(verifyExport(exported.folder).problems[0]).toMatch(/^Event 5 was changed/);
+  });
+});
