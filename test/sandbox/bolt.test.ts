@@ -159,6 +159,20 @@ describe('interactions', () => {
     expect((await open(modal('a'))).error).toBe('exchanged_trigger_id');
   });
 
+  test('a modal can be pushed on another, and updated only from its current hash', async () => {
+    const { sandbox, employee, open, received } = await clicked();
+    const { view } = await open(modal('First', actions(button('Next'))));
+    await employee.click(employee.modal()!, 'Next');
+    const [{ trigger_id }] = await received(1);
+    await call(sandbox, 'views.push', { trigger_id, view: modal('Above') });
+    const update = () => call(sandbox, 'views.update', { view_id: view.id, hash: view.hash, view: modal('Revised') });
+    expect((await update()).ok).toBe(true);
+    expect((await update()).error).toBe('hash_conflict');
+    expect(employee.modal()?.callback_id).toBe('Above');
+    await employee.closeModal();
+    expect(employee.modal()?.callback_id).toBe('Revised');
+  });
+
   test('a trigger id expires', async () => {
     const { open } = await clicked(undefined, { triggerMs: 0 });
     expect((await open(modal('a'))).error).toBe('expired_trigger_id');

@@ -193,6 +193,16 @@ describe('faults', () => {
     expect((await call(sandbox, 'chat.postMessage', { channel, text: 'a' })).ok).toBe(true);
   });
 
+  test('a deleted thread cannot be read, and a reply to it lands in the channel', async () => {
+    const sandbox = await openSandbox();
+    const employee = sandbox.as(PEOPLE.employee);
+    const question = employee.say('question');
+    sandbox.faults.deleteThread(employee.reply(question, 'more'));
+    expect((await call(sandbox, 'conversations.replies', { channel, ts: question.ts })).error).toBe('thread_not_found');
+    await call(sandbox, 'chat.postMessage', { channel, thread_ts: question.ts, text: 'late' });
+    expect(employee.channel()).toMatchObject([{ text: 'late', threadTs: undefined }]);
+  });
+
   test("a burst in one channel is rate-limited, and leaves another channel's allowance alone", async () => {
     const sandbox = await openSandbox({ rateLimits: true });
     const burst = await Promise.all(many(40, () => post(sandbox, 'chat.postMessage', { channel, text: 'a' })));

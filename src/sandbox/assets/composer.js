@@ -4,8 +4,8 @@ import { act, toast } from './store.js';
 
 const MAX_ATTACHED_MB = 20;
 
-/** The box in which a person writes. `onSaid` follows each message, but not a command. */
-export function drawComposer({ channel, thread, placeholder, onSaid }) {
+/** The box in which a person writes. */
+export function drawComposer({ channel, thread, placeholder, onSent }) {
   const box = h('textarea', { rows: 1, placeholder, ariaLabel: thread ? 'Reply' : 'Message' });
   const completion = new Completion(box);
   const attachments = attachmentList();
@@ -18,11 +18,12 @@ export function drawComposer({ channel, thread, placeholder, onSaid }) {
     const done = isCommand
       ? await act({ type: 'command', channel, text })
       : await act({ type: 'say', channel, thread, text, files: await attachments.read() });
-    if (!done) box.value ||= text;
-    else if (!isCommand) {
-      attachments.clear();
-      onSaid?.();
+    if (!done) {
+      box.value ||= text;
+      return;
     }
+    if (!isCommand) attachments.clear();
+    onSent({ isCommand });
   };
   box.onkeydown = (event) => {
     if (event.isComposing) return;

@@ -5,10 +5,10 @@ import { intro } from './intro.js';
 import { countOfReplies, drawMessage } from './message.js';
 import { openHome } from './navigation.js';
 import { channelIcon, channelName, channelOf, personOf } from './people.js';
+import { followNewest, returnToNewest } from './scrolling.js';
 import { act, go, screen } from './store.js';
 import { formatTime } from './time.js';
 
-const NEAR_BOTTOM_PX = 80;
 const byId = (id) => document.getElementById(id);
 
 /** Set from asking until the bot replies, so that the thread opens by itself. */
@@ -18,14 +18,21 @@ export function drawConversation() {
   const { person, home } = screen.place;
   const channel = channelOf(screen.place.channel);
   const list = byId('messages');
-  // Measured first, since opening a thread rewraps the channel beside it.
-  const follows = followsNewest(list, [person, channel.id, home]);
-  show(byId('heading'), [[[channel, home], () => heading(channel, home)]]);
-  show(byId('composer'), home ? [] : footerParts(channel));
-  drawThread(channel);
-  if (home) showHome(list);
-  else show(list, [[channel.id, () => intro(channel)], ...datedMessages()]);
-  if (follows && !home) list.scrollTop = list.scrollHeight;
+  const drawSurroundings = () => {
+    show(byId('heading'), [[[channel, home], () => heading(channel, home)]]);
+    show(byId('composer'), home ? [] : footerParts(channel));
+    drawThread(channel);
+  };
+  if (home) {
+    drawSurroundings();
+    showHome(list);
+    return;
+  }
+  // The surroundings are drawn within, since opening a thread rewraps the channel beside it.
+  followNewest(list, [person, channel.id], screen.messages.at(-1)?.ts, () => {
+    drawSurroundings();
+    show(list, [[channel.id, () => intro(channel)], ...datedMessages()]);
+  });
   openAnsweredThread();
 }
 
@@ -46,6 +53,7 @@ function showHome(list) {
   const top = list.querySelector('.home') ? list.scrollTop : 0;
   show(list, [[['home', view?.hash], draw]]);
   list.scrollTop = top;
+  returnToNewest(list);
 }
 
 function messagePart(message, inThread) {
@@ -62,17 +70,11 @@ function datedMessages() {
   });
 }
 
-/** Whether a list should keep its newest message in view: yes, unless the person has scrolled away from it. */
-function followsNewest(list, place) {
-  const arrived = list.dataset.place !== String(place);
-  list.dataset.place = String(place);
-  return arrived || list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
-}
-
 function footerParts(channel) {
   const { person } = screen.place;
   const placeholder = channel.directWith ? 'Message Countersign' : `Message #${channel.name}`;
-  const composer = () => drawComposer({ channel: channel.id, placeholder, onSaid: startAsking });
+  const onSent = ({ isCommand }) => (isCommand ? showNewest(byId('messages')) : startAsking());
+  const composer = () => drawComposer({ channel: channel.id, placeholder, onSent });
   const isAsked = (question) => screen.messages.some(({ text }) => text.includes(question));
   const questions = channel.private || channel.shared ? [] : screen.suggestions.filter((each) => !isAsked(each));
   return [
@@ -93,7 +95,11 @@ function suggestions(channel, questions) {
 function startAsking() {
   const { person, channel } = screen.place;
   asking = { person, channel };
-  byId('messages').dataset.place = '';
+  showNewest(byId('messages'));
+}
+
+function showNewest(list) {
+  returnToNewest(list);
   void go({});
 }
 
@@ -111,18 +117,18 @@ function drawThread(channel) {
   const [parent, ...replies] = screen.thread;
   const place = [person, channel.id, thread];
   const list = byId('replies');
-  const follows = followsNewest(list, place);
   byId('thread').hidden = !parent;
-  if (!parent) return;
-  const composer = () => drawComposer({ channel: channel.id, thread, placeholder: 'Reply…' });
+  if (!parent) {
+    returnToNewest(list);
+    return;
+  }
+  const onSent = () => showNewest(list);
+  const composer = () => drawComposer({ channel: channel.id, thread, placeholder: 'Reply…', onSent });
   show(byId('thread-heading'), [[channel.id, () => threadHeading(channel)]]);
   show(byId('thread-composer'), [[place, composer]]);
-  show(list, [
-    messagePart(parent, true),
-    [replies.length, () => h('div.reply-count', {}, countOfReplies(replies.length))],
-    ...replies.map((reply) => messagePart(reply, true)),
-  ]);
-  if (follows) list.scrollTop = list.scrollHeight;
+  const count = [replies.length, () => h('div.reply-count', {}, countOfReplies(replies.length))];
+  const parts = [messagePart(parent, true), count, ...replies.map((reply) => messagePart(reply, true))];
+  followNewest(list, place, replies.at(-1)?.ts, () => show(list, parts));
 }
 
 function threadHeading(channel) {

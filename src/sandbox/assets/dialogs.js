@@ -14,7 +14,7 @@ export function dialogForm({ title, body, submit, close = 'Cancel', style = 'pri
     'form',
     { onsubmit, noValidate: true },
     h('header', {}, h('h2', {}, title), iconButton('close', 'Close dialog', onClose)),
-    h('div.dialog-body', {}, body),
+    h('div.dialog-body', { tabIndex: -1 }, body),
     h('footer', {}, buttons),
   );
 }

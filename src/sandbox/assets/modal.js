@@ -21,7 +21,8 @@ export function drawModals() {
   if (modals.length === 0) dialog.close();
   else if (!dialog.open) {
     dialog.showModal();
-    dialog.querySelector('form:last-of-type :is(textarea, input[autofocus])')?.focus();
+    const body = dialog.querySelector('form:last-of-type .dialog-body');
+    (body.querySelector('textarea, input[autofocus]') ?? body).focus();
   }
 }
 

@@ -10,7 +10,7 @@ import { CHANNELS, PEOPLE } from '../workspace-seed.js';
 import { entriesByBlock, inputLabels, useLabelled } from './controls.js';
 import type { Shown } from './shown.js';
 
-export interface Typing {
+interface Typing {
   /** #general unless given. */
   channel?: string;
   /** Any message of the thread to reply in. */

@@ -25,7 +25,7 @@ export interface Content {
   metadata?: Metadata;
 }
 
-export interface Sending {
+interface Sending {
   content: Content;
   treatment: Treatment;
   warning?: string;

@@ -10,8 +10,7 @@ export class Messages {
 
   /** A timestamp later than every other, which is also a message's id. */
   nextTs(): string {
-    const now = Math.floor((performance.timeOrigin + performance.now()) * 1000);
-    this.lastMicros = Math.max(now, this.lastMicros + 1);
+    this.lastMicros = Math.max(Date.now() * 1000, this.lastMicros + 1);
     const digits = String(this.lastMicros);
     return `${digits.slice(0, -6)}.${digits.slice(-6)}`;
   }
