@@ -82,7 +82,7 @@ export function restate({ kind, value, unit, sign, month, year, text }, random) 
   if (kind === 'percent')
     return random.pick([`${plain(value)}%`, `${count} per cent`, `${plain(value * 100)} basis points`]);
   if (kind === 'period') {
-    if (unit === 'years' && random.chance(0.4)) return `${value * 12} months`;
+    if (unit === 'years' && random.chance(0.4)) return `${plain(value * 12)} months`;
     if (unit === 'months' && value % 12 === 0) return `${value / 12} ${value === 12 ? 'year' : 'years'}`;
     return `${count} ${unit.replace('working', 'business')}`;
   }

@@ -1,6 +1,6 @@
 import type { Working } from './calculations.js';
+import { RULE_WORD } from './phrases.js';
 import type { ClaimedFigure } from './stated.js';
-import { RULE_WORD } from './wording.js';
 
 // A figure beside a citation reads as the document's. These are the wordings that plainly make it someone else's.
 

@@ -5,7 +5,7 @@ import type { NumberToken } from '../../tools/calculator/tokens.js';
 import type { Draft } from './draft.js';
 import type { Amount } from './figures.js';
 import { type Input, inputsOf, isConstant } from './inputs.js';
-import { datesIn, readingsOf, roundsTo, type Stated } from './match.js';
+import { datesIn, readingsOf, takesTableUnits } from './match.js';
 import type { Source, Sources } from './sources.js';
 import type { Unit } from './units.js';
 
@@ -133,7 +133,11 @@ function measureAs(token: NumberToken, amount: Amount, source: Source): Measure 
   const isRate = unit === 'percent' || unit === 'basis point';
   if (isRate || token.unit === '%') {
     const rate = timesTenTo(face, unit === 'basis point' ? -4 : -2);
-    if (!isRate && (unit || currency || power)) return null;
+    if (
+      !isRate &&
+      !(takesTableUnits(amount, source) && (source.kind === 'asker' || source.tableUnits().units.includes('percent')))
+    )
+      return null;
     if (value.equals(rate) || (token.unit !== '%' && value.minus(1).abs().equals(rate))) return NO_MEASURE;
     return isRate && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [unit] } : null;
   }
@@ -156,42 +160,6 @@ function carriesOn(token: NumberToken, { size }: Working): boolean {
     if (index > 0 && (index === 1 ? size.greaterThan(10) : token.unit !== '%')) return false;
     return form.equals(value) || (value.precision() > 1 && form.toDecimalPlaces(value.decimalPlaces()).equals(value));
   });
-}
-
-/** Whether a draft's amount is this calculation's result, in a unit that its inputs allow. */
-export function isResultOf(working: Working, stated: Stated<Amount>): boolean {
-  const { currency } = stated.figure;
-  const { currencies } = working.measure;
-  if (currency && currencies.length > 0 && !currencies.includes(currency)) return false;
-  return facesOf(working, stated).some((face) => roundsTo(face, stated));
-}
-
-function facesOf({ size, inputs, measure }: Working, { figure, powers }: Stated<Amount>): Decimal[] {
-  if (!size) return [];
-  const constants = inputs.flatMap(({ origin, value }) => (origin === 'constant' && value ? [value.toNumber()] : []));
-  const byHundred = inputs.some(({ value }) => value?.equals(100));
-  const converted = constants.some((constant) => constant > 1);
-  const unmeasured = measure.units.length + measure.currencies.length === 0;
-  switch (figure.unit) {
-    case 'percent':
-      return [size.times(100), ...(byHundred || measure.units.includes('percent') ? [size] : [])];
-    case 'basis point':
-      return [
-        size.times(10_000),
-        ...(measure.units.includes('percent') ? [size.times(100)] : []),
-        ...(converted || measure.units.includes('basis point') ? [size] : []),
-      ];
-    case 'times':
-      return [size];
-    case null: {
-      const faces = [0, ...measure.powers].flatMap((from) =>
-        [figure.power, ...(figure.power ? [] : powers)].map((to) => timesTenTo(size, from - to)),
-      );
-      return constants.some((constant) => constant >= 100) ? [...faces, size] : faces;
-    }
-    default:
-      return converted || unmeasured || measure.units.includes(figure.unit) ? [size] : [];
-  }
 }
 
 /** Each input beside its source, for the card. */

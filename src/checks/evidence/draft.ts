@@ -22,7 +22,7 @@ export interface Draft {
 }
 
 // These bound the work, so that checking takes time in step with the length of the sources.
-const MOST = { characters: 40_000, citations: 400, quotations: 200, figures: 1000, sentences: 1000 };
+const MOST = { characters: 40_000, citations: 400, quotations: 200, figures: 500, sentences: 1000 };
 
 const MARKDOWN_ESCAPE = /\\(?=[!-/:-@[-`{-~])/g;
 

@@ -11,6 +11,8 @@ export interface Amount extends Span {
   kind: 'amount';
   /** The number without its sign or scale: 1.5 in "₹1.5 crore". */
   face: Decimal;
+  /** The fractional part of its logarithm, which is the same in every scale. */
+  lead: number;
   /** Decimal places as written, which show how far it may have been rounded. */
   places: number;
   /** The power of ten of its scale word. */
@@ -43,21 +45,20 @@ export type Figure = Amount | DateFigure | Label;
 
 /** Emphasis marks and a line break may fall between a number and its unit. */
 const GAP = '[*_]{0,2}[^\\S\\n]{0,2}\\n?[^\\S\\n]?[*_]{0,2}';
-const DIGITS = '\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z.)])\\.\\d{1,40}';
+const DIGITS = '\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z\\d.)])\\.\\d{1,40}';
 const RESTATED = `${GAP}\\((?:\\d{1,4}|${NUMBER_WORDS})\\)`;
-const FIGURE = new RegExp(
-  [
-    `(?<![a-z\\d.,])(?<date>${DATE})`,
-    '\\b(?<month>(?:19|20)\\d\\d-(?:0[1-9]|1[0-2]))(?![\\d-])',
-    `(?<fraction>${FRACTION})`,
-    `(?:(?<before>[$₹€£¥]|(?<![a-z])${CURRENCY})(?: \\|)?${GAP}[-−(]?)?` +
-      `(?:(?<digits>${DIGITS})(?:st|nd|rd|th)?(?:/-)?|(?<words>${NUMBER_WORDS}))` +
-      `(?:(?:${RESTATED}|\\))?(?:-|${GAP})(?<scale>${SCALE})|(?<letter>${SCALE_LETTER}))?` +
-      `(?:(?:${RESTATED}|\\))?(?:[-‑]| \\| (?=%(?: \\||\\n|$))|${GAP})` +
-      `(?:(?<unit>${UNIT})|(?<after>(?![$₹£¥])${CURRENCY})(?![a-z.]?\\s?\\d|[a-z])))?`,
-  ].join('|'),
-  'giu',
-);
+const FORMS = [
+  `(?<![a-z\\d.,])(?<date>${DATE})`,
+  '\\b(?<month>(?:19|20)\\d\\d-(?:0[1-9]|1[0-2]))(?![\\d-])',
+  `(?<fraction>${FRACTION})`,
+  `(?:(?<before>[$₹€£¥]|(?<![a-z])${CURRENCY})(?: \\|)?${GAP}[-−(]?)?` +
+    `(?:(?<digits>${DIGITS})(?:st|nd|rd|th)?(?:/-)?|(?<words>${NUMBER_WORDS}))` +
+    `(?:(?:${RESTATED}|\\))?(?:-|${GAP})(?<scale>${SCALE})|(?<letter>${SCALE_LETTER}))?` +
+    `(?:(?:${RESTATED}|\\))?(?:[-‑]| \\| (?=%(?: \\||\\n|$))|${GAP})` +
+    `(?:(?<unit>${UNIT})|(?<after>(?![$₹£¥])${CURRENCY})(?![a-z.]?\\s?\\d|[a-z])))?`,
+];
+/** The opening test spares every letter inside a word a try at each form. */
+const FIGURE = new RegExp(`(?:(?=[\\d$₹₨€£¥.])|(?<![a-z])(?=[a-z]))(?:${FORMS.join('|')})`, 'giu');
 
 /** Every amount, date and label in a text, in order. Drafts and sources are read alike. */
 export function findFigures(original: string): Figure[] {
@@ -74,7 +75,18 @@ export function findFigures(original: string): Figure[] {
 
 export function amountOf(span: Span, face: Decimal, traits: Partial<Amount> = {}): Amount {
   const bare = { power: 0, unit: null, currency: null, inWords: false, counts: false, isYear: false, upTo: null };
-  return { kind: 'amount', start: span.start, end: span.end, face, places: face.decimalPlaces(), ...bare, ...traits };
+  const logarithm = Math.log10(face.toNumber() || 1);
+  const lead = logarithm - Math.floor(logarithm);
+  return {
+    kind: 'amount',
+    start: span.start,
+    end: span.end,
+    face,
+    lead,
+    places: face.decimalPlaces(),
+    ...bare,
+    ...traits,
+  };
 }
 
 export function isBare({ unit, currency, power }: Amount): boolean {

@@ -13,7 +13,7 @@ const LINK = new RegExp(
     `\\b(?:mailto|tel|javascript|data|sms):[^\\s<>|\\ue000*_]${REST}*`,
     `\\bwww\\.${REST}+`,
     `(?<![\\w.+-])[\\w.+-]{1,64}@(?:[\\w-]{1,63}\\.){1,8}[a-z]{2,24}`,
-    `${HOST}(?:(?:${ENDINGS})(?![\\p{L}\\d-])(?:[/?#:]${REST}+)?|[a-z]{2,24}/${REST}+)`,
+    `${HOST}(?:(?:${ENDINGS})(?!\\.?[\\p{L}\\d-])(?:[/?#:]${REST}+)?|[a-z]{2,24}/${REST}+)`,
     `\\b(?:\\d{1,3}\\.){3}\\d{1,3}[:/]${REST}+`,
     `(?<=[\\]\\ue000]\\()[/#]${REST}+`,
   ].join('|'),
@@ -21,7 +21,7 @@ const LINK = new RegExp(
 );
 
 /** A full stop that a PDF ran into the next sentence ("the bank.In"), and reference numbers ("DOR.CAP/21"). */
-const LOOKALIKE = /^[^:@]*\.(?:In|Us|Me|Co|Bank|Top)$|^(?!WWW)[A-Z][\w.-]*\.(?!COM|ORG|NET)(?:[A-Z]+|No)\//;
+const LOOKALIKE = /^[^:@]*\.(?:In|Us|Me|Co|Bank|Top)$|^(?!WWW)[A-Z][\w.-]*\.(?!COM|ORG|NET)(?:[A-Z]+|No)\/\d/;
 
 export function findLinks(text: string): Span[] {
   return [...text.matchAll(LINK)]

@@ -4,6 +4,7 @@ import { timesTenTo } from '../../domain/numbers.js';
 import { type Amount, type DateFigure, type Figure, isBare, type Label } from './figures.js';
 import { findRun, lettersOf } from './letters.js';
 import type { Source } from './sources.js';
+import { textBefore } from './spans.js';
 import { conversion, isPeriod } from './units.js';
 
 /** A figure in a draft, with what the words around it add. */
@@ -20,6 +21,7 @@ export interface Stated<Kind extends Figure = Figure> {
 
 const ROUNDING_SHARE = 0.05;
 const HEDGED_SHARE = 0.1;
+const MOST_MATCHES = 100;
 
 /** Each figure in a source that bears out the stated one. Exact matches shut out rounded ones. */
 export function matchesIn(source: Source, stated: Stated): Figure[] {
@@ -27,38 +29,46 @@ export function matchesIn(source: Source, stated: Stated): Figure[] {
   if (figure.kind === 'date') return datesIn(source, figure.readings);
   if (figure.kind === 'label') return labelsIn(source, figure);
   const amount = { ...stated, figure };
-  const exact = source.figures().filter((found) => bearsOut(found, source, amount, isEqual));
-  return exact.length > 0 ? exact : source.figures().filter((found) => bearsOut(found, source, amount, isRounded));
+  const exact = amountsIn(source, amount, isEqual, 0);
+  return exact.length > 0 ? exact : amountsIn(source, amount, isRounded, roundingReach(amount));
 }
 
 type Likeness = (value: Decimal, stated: Stated<Amount>) => boolean;
 
-function bearsOut(found: Figure, source: Source, stated: Stated<Amount>, isLike: Likeness): boolean {
-  if (found.kind === 'date')
-    return stated.figure.isYear && found.readings.some(({ year }) => stated.figure.face.equals(year ?? 0));
-  if (found.kind === 'label' || !couldBeAlike(found, stated.figure)) return false;
-  return readingsOf(stated.figure).some((figure) =>
-    readingsOf(found).some((reading) =>
-      restate(reading, source, { ...stated, figure }).some((value) => isLike(value, { ...stated, figure })),
-    ),
+/** `reach` is the most, as a share, by which a match may differ. */
+function amountsIn(source: Source, stated: Stated<Amount>, isLike: Likeness, reach: number): Figure[] {
+  const mayMatch = roughTest(stated.figure, reach);
+  const matches: Figure[] = [];
+  for (const found of source.figures()) {
+    if (found.kind === 'date' && isYearOf(found, stated.figure)) matches.push(found);
+    if (found.kind === 'amount' && mayMatch(found) && bearsOut(found, source, stated, isLike)) matches.push(found);
+    if (matches.length === MOST_MATCHES) break;
+  }
+  return matches;
+}
+
+function isYearOf({ readings }: DateFigure, { isYear, face }: Amount): boolean {
+  return isYear && readings.some(({ year }) => year === face.toNumber());
+}
+
+function bearsOut(found: Amount, source: Source, stated: Stated<Amount>, isLike: Likeness): boolean {
+  return anyPair(readingsOf(stated.figure), readingsOf(found), (figure, reading) =>
+    restate(reading, source, { ...stated, figure }).some((value) => isLike(value, { ...stated, figure })),
   );
 }
 
-const leadingDigits = new WeakMap<Amount, number>();
-
-/** A cheap first test. Scales only move the point, so all but periods must begin with much the same digits. */
-function couldBeAlike(a: Amount, b: Amount): boolean {
-  if (isPeriod((a.upTo ?? a).unit) && isPeriod((b.upTo ?? b).unit)) return true;
-  const apart = Math.abs(leadOf(a) - leadOf(b));
-  return Math.min(apart, 1 - apart) <= -Math.log10(1 - HEDGED_SHARE);
+function roundingReach({ figure: { face, places }, hedge }: Stated<Amount>): number {
+  return hedge === 'about' ? HEDGED_SHARE : Math.min(ROUNDING_SHARE, 10 ** -places / face.toNumber());
 }
 
-function leadOf(amount: Amount): number {
-  const known = leadingDigits.get(amount);
-  if (known !== undefined) return known;
-  const size = Math.log10(amount.face.toNumber() || 1);
-  leadingDigits.set(amount, size - Math.floor(size));
-  return size - Math.floor(size);
+/** Spares most exact arithmetic. A scale only moves the point, so all but periods must begin with the same digits. */
+function roughTest(figure: Amount, reach: number): (found: Amount) => boolean {
+  const converts = isPeriod((figure.upTo ?? figure).unit);
+  const furthest = 1e-9 - Math.log10(1 - reach);
+  return (found) => {
+    const apart = Math.abs(figure.lead - found.lead);
+    return Math.min(apart, 1 - apart) <= furthest || (converts && isPeriod((found.upTo ?? found).unit));
+  };
 }
 
 export function readingsOf(amount: Amount): Amount[] {
@@ -74,7 +84,9 @@ function restate(found: Amount, source: Source, { figure, powers }: Stated<Amoun
   if (found.unit) return isBare(figure) ? [found.face] : [];
   const theirs = takesTableUnits(found, source) || (found.currency && !found.power) ? source.tableUnits().powers : [];
   const ours = figure.power === 0 && !figure.counts ? powers : [];
-  const values = [found.power, ...theirs].flatMap((from) =>
+  // In a table of thousands, 35,900 is 35.9 million and never 35.9 thousand.
+  const mustTakeScale = figure.power > 0 && theirs.length > 0 && textBefore(source.text, found, 3).includes('|');
+  const values = (mustTakeScale ? theirs : [found.power, ...theirs]).flatMap((from) =>
     [figure.power, ...ours].map((to) => timesTenTo(found.face, from - to)),
   );
   // A line of working leaves out the scale: "1,350 ÷ 10,000".
@@ -105,7 +117,7 @@ function inUnit(found: Amount, source: Source, { unit, power }: Amount): Decimal
   });
 }
 
-function takesTableUnits(found: Amount, source: Source): boolean {
+export function takesTableUnits(found: Amount, source: Source): boolean {
   return isBare(found) && !found.isYear && (source.kind !== 'page' || !(found.counts || found.inWords));
 }
 

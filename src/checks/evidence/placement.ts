@@ -8,9 +8,12 @@ import { coverage, stemsOf, wordsOf } from './wording.js';
 // A dense page holds so many numbers that a wrong one is often there too. These tests look at where it stands.
 
 const REACH = 70;
-const MOST_COMPARED = 2000;
+const MOST_WORDS = 8;
+const MOST_COMPARED = 1000;
 /** How many more of the draft's neighbouring words another figure must have, in order, to be the one meant. */
 const CLEAR_LEAD = 3;
+/** A figure with this many of them is where the draft says, whatever else is on the page. */
+const WELL_PLACED = 5;
 
 interface Neighbours {
   /** Nearest first. */
@@ -22,8 +25,10 @@ const known = new WeakMap<Figure, Neighbours>();
 
 function neighboursOf(figure: Figure, text: string): Neighbours {
   const neighbours = known.get(figure) ?? {
-    before: wordsOf(textBefore(text, figure, REACH)).reverse(),
-    after: wordsOf(textAfter(text, figure, REACH)),
+    before: wordsOf(textBefore(text, figure, REACH))
+      .reverse()
+      .slice(0, MOST_WORDS),
+    after: wordsOf(textAfter(text, figure, REACH)).slice(0, MOST_WORDS),
   };
   known.set(figure, neighbours);
   return neighbours;
@@ -63,10 +68,13 @@ export function contradiction(
   const others = source.figures().filter((figure) => figure.kind === stated.figure.kind && !matched.has(figure));
   const ours = closest(matches, source, stated, draft)?.likeness ?? 0;
   const rival = closest(others, source, stated, draft);
-  if (rival && rival.likeness >= ours + CLEAR_LEAD && rival.likeness > CLEAR_LEAD && ours < CLEAR_LEAD + 2) {
-    return contextOf(rival.figure, source);
+  if (!rival || rival.likeness < Math.max(ours, 1) + CLEAR_LEAD || ours >= WELL_PLACED) {
+    return rowMeant(matches, source, stated, draft);
   }
-  return rowMeant(matches, source, stated, draft);
+  // A row's label stands next to its first cell, but belongs to them all.
+  const row = lineOf(rival.figure, source.text);
+  const sharesRow = row.includes(' | ') && matches.some((match) => lineOf(match, source.text) === row);
+  return sharesRow ? null : contextOf(rival.figure, source);
 }
 
 function rowMeant(

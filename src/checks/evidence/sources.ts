@@ -7,7 +7,7 @@ import { type Amount, amountOf, type Figure, findFigures } from './figures.js';
 import { type Letters, lettersOf } from './letters.js';
 import { blank, spanOf, visible } from './spans.js';
 import { type TableUnits, tableUnitsOf } from './units.js';
-import { lazy, stemsOf } from './wording.js';
+import { runsOf, stemsOf } from './wording.js';
 
 /** A text that a draft may draw on. Most pages shown are never cited, so each reading waits until it is needed. */
 export interface Source {
@@ -19,6 +19,7 @@ export interface Source {
   figures(): Figure[];
   tableUnits(): TableUnits;
   stems(): Set<string>;
+  runs(): Set<string>;
   letters(): Letters;
 }
 
@@ -121,7 +122,16 @@ function sourceOf(kind: Source['kind'], name: string, original: string, passages
     figures,
     tableUnits,
     stems: lazy(() => stemsOf(text)),
+    runs: lazy(() => runsOf(text)),
     letters: lazy(() => lettersOf(text)),
+  };
+}
+
+function lazy<T extends object>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= make();
+    return value;
   };
 }
 

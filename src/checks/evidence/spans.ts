@@ -40,5 +40,5 @@ export function visible(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
     .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g, '')
-    .replace(/[\p{Zs}\p{Co}]/gu, ' ');
+    .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000\ue000-\uf8ff]/g, ' ');
 }

@@ -2,9 +2,9 @@ import type { Claim } from './claims.js';
 import { claimAt, type Draft } from './draft.js';
 import { type Amount, type Figure, isBare } from './figures.js';
 import type { Stated } from './match.js';
+import { RULE_WORD } from './phrases.js';
 import { blank, textAfter, textBefore } from './spans.js';
 import { conversion, tableUnitsOf } from './units.js';
-import { RULE_WORD } from './wording.js';
 
 export interface ClaimedFigure extends Stated {
   claim: Claim;

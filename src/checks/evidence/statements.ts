@@ -1,35 +1,17 @@
 import type { Finding } from '../../domain/findings.js';
-import { CITED, type Claim } from './claims.js';
-import { sourcesFor, sourcesOf } from './draft.js';
-import { matchesIn } from './match.js';
+import type { Claim } from './claims.js';
+import { sourcesFor } from './draft.js';
+import { miscitation, pagesCopied } from './miscitation.js';
+import { ATTRIBUTES, CONVERSES, FINDS_NOTHING, LAYS_DOWN, OFFERS } from './phrases.js';
 import type { Source } from './sources.js';
 import { blank, contains, excerpt } from './spans.js';
 import type { Scene, Trace } from './trace.js';
-import { coverage, stemsOf } from './wording.js';
-
-const AUTHORITY =
-  '(?:polic(?:y|ies)|documents?|circulars?|directions?|regulations?|rules?|rulebook|guidelines?|guidance|handbook|manual|' +
-  'framework|filings?|reports?|standards?|law|act|regulator|RBI|SEBI|SEC|Basel)';
-const ATTRIBUTES = new RegExp(
-  `\\b(?:according to|as per|under|per) (?:[\\w'’-]+ ){0,4}${AUTHORITY}\\b|` +
-    `\\b${AUTHORITY} (?:[\\w'’-]+ ){0,2}(?:says?|states?|requires?|sets?|allows?|permits?|prohibits?|forbids?|bans?|defines?|mandates?|specif(?:y|ies)|provides?|caps?|limits?|shows?)\\b`,
-  'i',
-);
-const LAYS_DOWN =
-  /\b(?:must|shall|may not|cannot be|(?:is|are) (?:not )?(?:required|allowed|permitted|prohibited|forbidden|banned|entitled|eligible|mandatory|exempt|capped|reimburs\w+)|(?:you|employees|staff|banks|firms) (?:can|may|cannot|can't) (?:claim|use|accept|carry|take|book|lend|hold))\b/i;
-const FINDS_NOTHING =
-  /\b(?:(?:could|can|did|was|am)(?: ?not|n['’]t|['’]t)(?: able to)? (?:find|see|locate|confirm|verify|answer|tell|say)|unable to|(?:do|does)(?: not|n['’]t) (?:\w+ ){0,3}(?:say|cover|mention|address|contain|include|specify|state|answer|have|give|know|provide|define|set)|found no|nothing|none of|no (?:\w+ ){0,2}(?:answer|information|mention|passages?|documents?|results?|guidance|match\w*)|not (?:covered|mentioned|addressed|found|stated|specified)|(?:is|are) silent)\b/i;
-const CONVERSES =
-  /^[\W_]*(?:hi|hello|hey|thanks|thank you|sorry|please|try|ask|contact|check with|let me|here (?:is|are)|I\b|if you|you(?:'re| are) welcome|(?:you|it) (?:could|may|might|can|should) (?:want to |wish to |also )?(?:ask|try|contact|check|rephrase)|for (?:help|more|this|that))|\?[\s*_]*$|language model/i;
-
-/** A claim with fewer subject words than this is too short to judge by its words. */
-const FEWEST_STEMS = 4;
-const FOLLOWS = 0.7;
-const CLEAR_LEAD = 0.3;
+import { FEWEST_STEMS, FOLLOWS, followsBetter, stemsOf, supportOf } from './wording.js';
 
 /** Statements of what the documents say that have no citation, or whose words are plainly from another page. */
 export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding[] {
   const pages = [...scene.sources.shown.values()].filter(({ kind }) => kind === 'page');
+  const restsOnPages = pages.length > 0 && !hasOtherGrounds(pages, scene);
   return scene.draft.claims.flatMap((claim): Finding[] => {
     const own = traces.filter(({ stated }) => stated.claim === claim);
     if (own.some(({ finding }) => finding)) return [];
@@ -38,96 +20,57 @@ export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding
       const fault = miscitation(claim, own, pages, scene);
       return fault ? [{ kind: 'citation', text: `${words} ${fault}` }] : [];
     }
-    if (!needsCitation(claim, own, pages, scene)) return [];
+    if (!needsCitation(claim, own, { ...scene, pages, restsOnPages })) return [];
     return [{ kind: 'uncited', text: `${words} has no citation. Cite the page that says so, or leave it out.` }];
   });
 }
 
-function miscitation(claim: Claim, traces: readonly Trace[], pages: readonly Source[], scene: Scene): string | null {
-  const cited = sourcesOf(claim.own, scene.sources);
-  const stems = stemsOf(claim.text);
-  const isQuoted = scene.verified.some((quotation) => contains(claim, quotation.start));
-  if (isQuoted || stems.size < FEWEST_STEMS || cited.length === 0 || cited.some(({ kind }) => kind === 'table'))
-    return null;
-  if (traces.some(isTelling) || FINDS_NOTHING.test(claim.text)) return null;
-  const support = coverage(
-    stems,
-    cited.map((source) => source.stems()),
-  );
-  const onPage = traces.filter(({ source }) => source);
-  const better = pages.find((page) => {
-    const share = coverage(stems, [page.stems()]);
-    return (
-      share >= FOLLOWS &&
-      share >= support + CLEAR_LEAD &&
-      onPage.every(({ stated }) => matchesIn(page, stated).length > 0)
-    );
-  });
-  if (better) return `follows the words of ${better.name}, not of the page that it cites.`;
-  const isEnglish =
-    /\b(?:the|is|are|of|to|must)\b/i.test(claim.text) && cited.every(({ text }) => /\bthe\b/i.test(text));
-  return support === 0 && onPage.length === 0 && isEnglish
-    ? 'has no word in common with the page that it cites.'
-    : null;
+/** Whether a draft could be about anything but the pages found: a sum, a list, a table, or that nothing was found. */
+function hasOtherGrounds(pages: readonly Source[], { draft, sources, workings }: Scene): boolean {
+  const usedTable = pages.length < sources.shown.size;
+  return usedTable || workings.length > 0 || sources.listings.length > 0 || FINDS_NOTHING.test(draft.masked);
 }
 
-/** A result, or an amount of three or more significant digits, ties a claim to its page better than words do. */
-function isTelling({ stated: { figure }, source, working }: Trace): boolean {
-  return (
-    working !== undefined ||
-    (source !== undefined && figure.kind === 'amount' && !figure.isYear && figure.face.precision() >= 3)
-  );
+interface Grounds extends Scene {
+  pages: readonly Source[];
+  restsOnPages: boolean;
 }
 
-function needsCitation(claim: Claim, traces: readonly Trace[], pages: readonly Source[], scene: Scene): boolean {
-  const { draft, sources, verified, workings } = scene;
-  const quoted = verified.filter(({ start }) => contains(claim, start));
-  const unquoted = blank(
-    claim.text,
-    quoted.map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start })),
-    ' ',
-  );
-  const asserted = unquoted
-    .replaceAll(CITED, '')
-    .split(/[,;] (?:but|however|though|although)\b|; /i)
-    .filter(
-      (clause) => !FINDS_NOTHING.test(clause) && !(CONVERSES.test(clause) && !/\b(?:that|confirm)\b/.test(clause)),
-    )
-    .join(' ');
+/** A rule with no citation of its own may sum up what is cited, if this share of its words is there. */
+const SUMS_UP = { besideCitation: 0.25, elsewhere: 0.5 };
+
+function needsCitation(claim: Claim, traces: readonly Trace[], grounds: Grounds): boolean {
+  const { draft, sources, pages, restsOnPages } = grounds;
+  const asserted = assertedIn(claim, grounds);
   const stems = stemsOf(asserted);
-  if (
-    stems.size === 0 ||
-    coverage(
-      stems,
-      sources.supplied.map((source) => source.stems()),
-    ) >= FOLLOWS
-  )
-    return false;
-  const isRule = ATTRIBUTES.test(asserted) || LAYS_DOWN.test(asserted);
+  if (stems.size === 0 || supportOf(stems, sources.supplied) >= FOLLOWS) return false;
   const isWorking = traces.some(({ shown }) => shown?.origin === 'tool' || shown?.origin === 'asker');
+  if (isWorking) return claim.near.length === 0 && ATTRIBUTES.test(asserted) && traces.every(({ source }) => !source);
+
+  const isLeadIn = /:[\s*_]{0,4}$/.test(asserted);
   if (draft.citations.length === 0) {
-    if (isWorking) return ATTRIBUTES.test(asserted);
-    const hasOtherGrounds =
-      FINDS_NOTHING.test(draft.masked) ||
-      workings.length > 0 ||
-      sources.listings.length > 0 ||
-      pages.length < sources.shown.size;
-    const isHeading = /:[\s*_]*$/.test(asserted);
-    return (
-      isRule ||
-      (pages.length > 0 && !hasOtherGrounds && !isHeading && stems.size >= FEWEST_STEMS - 1) ||
-      follows(stems, pages, 0)
-    );
+    if (statesRule(asserted) || followsBetter(stems, [sources.asker], pages).length > 0) return true;
+    return restsOnPages && !isLeadIn && stems.size >= FEWEST_STEMS - 1;
   }
-  if (isWorking || stems.size < FEWEST_STEMS) return false;
-  const support = coverage(
-    stems,
-    [...sourcesFor(claim, draft, sources), sources.asker].map((source) => source.stems()),
-  );
-  return follows(stems, pages, support) || (isRule && support < (claim.near.length > 0 ? 0.25 : 0.5));
+  if (isLeadIn || stems.size < FEWEST_STEMS) return false;
+  const cited = [...sourcesFor(claim, draft, sources), sources.asker];
+  if (asserted === claim.text && pagesCopied(claim, cited, pages).length > 0) return true;
+  const enough = claim.near.length > 0 ? SUMS_UP.besideCitation : SUMS_UP.elsewhere;
+  return followsBetter(stems, cited, pages).length > 0 || (statesRule(asserted) && supportOf(stems, cited) < enough);
 }
 
-function follows(stems: ReadonlySet<string>, pages: readonly Source[], support: number): boolean {
-  const least = Math.max(FOLLOWS, support + CLEAR_LEAD);
-  return stems.size > FEWEST_STEMS && pages.some((page) => coverage(stems, [page.stems()]) >= least);
+function statesRule(text: string): boolean {
+  return ATTRIBUTES.test(text) || LAYS_DOWN.test(text);
+}
+
+/** A claim without its quotations, which are checked apart, or its clauses that assert nothing. */
+function assertedIn(claim: Claim, { verified }: Scene): string {
+  const quoted = verified
+    .filter(({ start }) => contains(claim, start))
+    .map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));
+  return blank(claim.text, quoted, ' ')
+    .split(/[,;] (?:but|however|though|although)\b|; /i)
+    .filter((clause) => !FINDS_NOTHING.test(clause) && !OFFERS.test(clause))
+    .filter((clause) => statesRule(clause) || !CONVERSES.test(clause))
+    .join(' ');
 }

@@ -1,11 +1,12 @@
 import type { Finding, TracedFigure } from '../../domain/findings.js';
 import { type Company, isPresentedAsAskers, isPresentedAsResult } from './attribution.js';
-import { describeInputs, isResultOf, type Working } from './calculations.js';
-import { type Draft, sourcesFor } from './draft.js';
+import { describeInputs, type Working } from './calculations.js';
+import { type Draft, sourcesFor, sourcesOf } from './draft.js';
 import type { Figure } from './figures.js';
 import { matchesIn } from './match.js';
 import { closest, contextOf, contradiction } from './placement.js';
 import type { Quotation } from './quotations.js';
+import { isResultOf } from './results.js';
 import type { Source, Sources } from './sources.js';
 import { contains } from './spans.js';
 import { type ClaimedFigure, claimedFigures } from './stated.js';
@@ -38,17 +39,33 @@ interface Place {
 export function traceFigures(scene: Scene): Trace[] {
   const { draft, sources } = scene;
   const claimed = claimedFigures(draft);
-  const places = new Map(claimed.map((stated) => [stated, placesIn(sourcesFor(stated.claim, draft, sources), stated)]));
-  return claimed.map((stated) => {
-    if (stated.figure.kind === 'label') return traceLabel(stated, scene);
-    const cited = places.get(stated) ?? [];
-    const onPage = claimed.filter(
-      (other) => other.claim === stated.claim && other.figure.kind !== 'label' && places.get(other)?.length,
+  return draft.claims.flatMap((claim) => {
+    const own = claimed.filter((stated) => stated.claim === claim);
+    const pages = sourcesFor(claim, draft, sources);
+    const places = own.map((stated) =>
+      stated.figure.kind === 'label' ? [] : placesIn(pagesFor(stated, claimed, scene), stated),
     );
-    const pages = sourcesFor(stated.claim, draft, sources);
+    const onPage = own.filter((_, index) => places[index]?.length);
     const derived = scene.workings.filter(({ roots }) => roots.some((root) => pages.includes(root)));
-    return traceFigure(stated, cited, { onPage, derived }, scene);
+    return own.map((stated, index) =>
+      stated.figure.kind === 'label'
+        ? traceLabel(stated, scene)
+        : traceFigure(stated, places[index] ?? [], { onPage, derived }, scene),
+    );
   });
+}
+
+/** In a paragraph with citations, a figure may reach past them only to repeat one that is cited elsewhere. */
+function pagesFor(
+  { claim, text }: ClaimedFigure,
+  claimed: readonly ClaimedFigure[],
+  { draft, sources }: Scene,
+): Source[] {
+  const isRepeat = claimed.some((other) => other.text === text && other.claim.paragraph !== claim.paragraph);
+  const keepsNear = claim.own.length === 0 && claim.near.length > 0 && !isRepeat;
+  if (!keepsNear) return sourcesFor(claim, draft, sources);
+  const inParagraph = draft.claims.filter(({ paragraph }) => paragraph === claim.paragraph).flatMap(({ own }) => own);
+  return sourcesOf([...claim.near, ...inParagraph], sources);
 }
 
 function traceFigure(stated: ClaimedFigure, cited: readonly Place[], company: Company, scene: Scene): Trace {
@@ -90,7 +107,7 @@ function shownAt({ source, matches }: Place, stated: ClaimedFigure, { draft }: S
 function asResult(stated: ClaimedFigure, company: Company, { workings }: Scene): Trace | null {
   const { figure, claim } = stated;
   if (figure.kind !== 'amount') return null;
-  const results = workings.filter((working) => isResultOf(working, { ...stated, figure }) && !repeatsAsker(working));
+  const results = workings.filter((working) => isResultOf(working, { ...stated, figure }));
   const working = results.find(({ faults }) => faults.length === 0) ?? results[0];
   if (!working) {
     const isConstant = workings.some(({ inputs }) =>
@@ -108,16 +125,6 @@ function asResult(stated: ClaimedFigure, company: Company, { workings }: Scene):
     working,
     shown: { figure: stated.text, origin, source: working.expression, context: describeInputs(working) },
   };
-}
-
-/** "9 * 1" leaves the asker's 9 as unverified as it was. */
-function repeatsAsker({ inputs, size, roots }: Working): boolean {
-  const own = inputs.filter(({ origin }) => origin !== 'constant');
-  const forms = size ? [size, size.times(100), size.dividedBy(100)] : [];
-  const isFromAsker = roots.length === 1 && roots[0]?.kind === 'asker';
-  return (
-    isFromAsker && own.length === 1 && own[0]?.origin === 'source' && forms.some((form) => own[0]?.value?.equals(form))
-  );
 }
 
 /** From the asker, from code, or from a table that the claim does not cite. */

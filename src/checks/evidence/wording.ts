@@ -8,9 +8,15 @@ const COMMON = new Set(
 );
 const STEM_LENGTH = 5;
 
-/** Marks a sentence that lays down a rule. */
-export const RULE_WORD =
-  /\b(?:minimum|maximum|limit|cap|ceiling|floor|threshold|allowance|entitlement|deadline|require\w*|must|shall)\b/i;
+/** A claim with fewer subject words than this is too short to judge by its words. */
+export const FEWEST_STEMS = 4;
+/** A claim follows a text that holds this share of its subject words. */
+export const FOLLOWS = 0.7;
+const CLEAR_LEAD = 0.3;
+
+interface Worded {
+  stems(): ReadonlySet<string>;
+}
 
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{M}]+|\d+(?:[.,]\d+)*/gu) ?? [];
@@ -18,21 +24,36 @@ export function wordsOf(text: string): string[] {
 
 /** The words that carry a text's subject, cut short so that "report" meets "reporting". */
 export function stemsOf(text: string): Set<string> {
-  const words = wordsOf(text).filter((word) => word.length > 2 && !COMMON.has(word) && !/^\d/.test(word));
+  const words = [...new Set(wordsOf(text))].filter((word) => word.length > 2 && !COMMON.has(word) && !/^\d/.test(word));
   return new Set(words.map((word) => word.replace(/s$/, '').slice(0, STEM_LENGTH)));
 }
 
-/** The share of `stems` that is found in any of `others`. */
-export function coverage(stems: ReadonlySet<string>, others: readonly ReadonlySet<string>[]): number {
-  const found = [...stems].filter((stem) => others.some((other) => other.has(stem)));
-  return stems.size === 0 ? 0 : found.length / stems.size;
+/** Each three words in a row. */
+export function runsOf(text: string): Set<string> {
+  const words = wordsOf(text);
+  return new Set(words.slice(2).map((word, index) => `${words[index]} ${words[index + 1]} ${word}`));
 }
 
-/** Computes a value at first use, and keeps it. */
-export function lazy<T extends object>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
+/** The share of `wanted` that is found in any of `others`. */
+export function coverage(wanted: ReadonlySet<string>, others: readonly ReadonlySet<string>[]): number {
+  const found = [...wanted].filter((item) => others.some((other) => other.has(item)));
+  return wanted.size === 0 ? 0 : found.length / wanted.size;
+}
+
+/** The share of a claim's subject words that these texts hold between them. */
+export function supportOf(stems: ReadonlySet<string>, texts: readonly Worded[]): number {
+  return coverage(
+    stems,
+    texts.map((text) => text.stems()),
+  );
+}
+
+/** Those of `others` that a claim follows, and clearly more than it follows what it cites. */
+export function followsBetter<Text extends Worded>(
+  stems: ReadonlySet<string>,
+  cited: readonly Text[],
+  others: readonly Text[],
+): Text[] {
+  const least = Math.max(FOLLOWS, supportOf(stems, cited) + CLEAR_LEAD);
+  return stems.size < FEWEST_STEMS || least > 1 ? [] : others.filter((other) => supportOf(stems, [other]) >= least);
 }
