@@ -5,7 +5,7 @@ import { writeOutNumbers } from './docx-numbering.js';
 import { isTitle } from './facts.js';
 import { flatten, textOfMarkup } from './html.js';
 import { officeParts } from './office.js';
-import { pagesOf } from './page-text.js';
+import { amongst, pagesOf } from './page-text.js';
 import type { Content } from './reading.js';
 
 const BODY = /^word\/document\d*\.xml$/;
@@ -46,5 +46,5 @@ export async function readDocx(bytes: Uint8Array): Promise<Content> {
   const title = [opening, property, text.split('\n', 1)[0]].find(
     (each) => each && isTitle(each) && !each.endsWith('.'),
   );
-  return { title: title ?? null, pages: pagesOf(text, (line) => headings.includes(line)) };
+  return { title: title ?? null, pages: pagesOf(text, amongst(headings)) };
 }

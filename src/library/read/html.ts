@@ -3,7 +3,7 @@ import { compile, type DomNode, type FormatCallback } from 'html-to-text';
 import { PlainError } from '../../domain/errors.js';
 import { decodeText } from './decode.js';
 import { isTitle } from './facts.js';
-import { CELL_SEPARATOR, pagesOf, superscript } from './page-text.js';
+import { amongst, CELL_SEPARATOR, pagesOf, superscript } from './page-text.js';
 import type { Content } from './reading.js';
 
 const MAX_NESTING = 400;
@@ -58,7 +58,7 @@ export function readHtml(bytes: Uint8Array): Content {
   const html = decodeHtml(bytes);
   const { text, headings } = flatten(html);
   const titles = [textOfMarkup(/<title[^>]*>([^<]*)/i.exec(html)?.[1] ?? ''), ...headings];
-  return { title: titles.find(isTitle) ?? null, pages: pagesOf(text, (line) => headings.includes(line)) };
+  return { title: titles.find(isTitle) ?? null, pages: pagesOf(text, amongst(headings)) };
 }
 
 /** A page's own word on its encoding counts only when the bytes are not UTF-8: editors save without updating it. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { decodeText } from './decode.js';
 import { dateOf, isTitle, statusOf } from './facts.js';
 import { flatten } from './html.js';
-import { pagesOf } from './page-text.js';
+import { amongst, pagesOf } from './page-text.js';
 import type { Content } from './reading.js';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
@@ -36,6 +36,6 @@ export function readMarkdown(bytes: Uint8Array): Content {
     title: stated?.title || (headings.find(isTitle) ?? null),
     date: dateOf([`Date: ${stated?.date.replace(/T\d.*/, '') ?? ''}`]),
     status: statusOf(null, `Status: ${stated?.status ?? ''}`),
-    pages: pagesOf(pages.map((page) => page.text).join('\f'), (line) => headings.includes(line)),
+    pages: pagesOf(pages.map((page) => page.text).join('\f'), amongst(headings)),
   };
 }

@@ -32,6 +32,11 @@ export function pagesOf(text: string, isHeading: (line: string) => boolean): Rea
   });
 }
 
+export function amongst(headings: string[]): (line: string) => boolean {
+  const known = new Set(headings);
+  return (line) => known.has(line);
+}
+
 /** Cuts after a paragraph if one ends in the second half of the page; failing that, after a line or a word. */
 function paginate(text: string): string[] {
   const pages: string[] = [];

@@ -19,7 +19,7 @@ export async function analyseFile(name: string, bytes: Uint8Array, stepArguments
 
 /** The result in words and rows, ending with what it was worked out from. The same input gives the same text. */
 export function analyse(table: Table, query: TableQuery): string {
-  const sheet = chooseSheet(table, query.sheet);
+  const sheet = (query.sheet ? undefined : obviousSheet(table, query)) ?? sheetNamed(table, query.sheet);
   const filter = query.where ? parseWhere(sheet, query.where) : null;
   const rows = filter ? sheet.rows.filter(filter.test) : sheet.rows;
   const result = rows.length > 0 ? OPERATIONS[operationOf(query)](sheet, rows, query) : ['No rows match.'];
@@ -35,9 +35,14 @@ function operationOf({ operation, by, aggregate }: TableQuery): TableQuery['oper
   return operation === 'top' && by && aggregate && !['min', 'max'].includes(aggregate) ? 'group' : operation;
 }
 
-function chooseSheet({ sheets, unread }: Table, name: string | undefined): Sheet {
-  const [first] = sheets;
-  if (first && sheets.length === 1 && (!name || (first.name === 'Sheet1' && unread.length === 0))) return first;
+/** The only sheet that has the columns asked for. One of a single column is taken for notes. */
+function obviousSheet({ sheets }: Table, { column, by }: TableQuery): Sheet | undefined {
+  const has = (sheet: Sheet) => [column, by].every((name) => !name || indexOfName(sheet.columns, name) !== -1);
+  const tables = sheets.filter((sheet) => sheet.columns.length > 1 && sheet.rows.length > 0);
+  return [sheets, sheets.filter(has), tables].find((choice) => choice.length === 1)?.[0];
+}
+
+function sheetNamed({ sheets, unread }: Table, name: string | undefined): Sheet {
   const all = [...sheets, ...unread];
   const names = all.map((sheet) => sheet.name);
   const found = name ? all[indexOfName(names, name)] : undefined;

@@ -18,9 +18,13 @@ const HOLDS: Record<Operator, (order: number) => boolean> = {
 };
 const VALUES_LISTED = 12;
 
-/** Capitals, and the way that an accent is encoded, make no difference to a match or a group. */
+/** Capitals, a final full stop and the way that a letter is encoded make no difference to a match or a group. */
 export function folded(text: string): string {
-  return text.normalize().toLowerCase();
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/(?<=\p{L})\.$/u, '');
 }
 
 /** Compares as numbers, as dates or as text, by what the value and the column are. A missing value is only "!=". */

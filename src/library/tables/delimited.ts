@@ -39,7 +39,7 @@ function likeliestDelimiter(lines: string[]): string {
   return best === 0 ? ',' : (DELIMITERS[scores.indexOf(best)] ?? ',');
 }
 
-/** Not csv-parse, which alone takes most of a second on 100,000 rows. */
+/** Not csv-parse: splitting whole lines is several times quicker, and a question waits on it. */
 function rowsOf(lines: string[], delimiter: string): Row[] {
   const rows: Row[] = [];
   const queue = { lines, next: 0 };

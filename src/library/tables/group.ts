@@ -11,6 +11,8 @@ const GROUPS_SHOWN = 30;
 
 type Aggregate = NonNullable<TableQuery['aggregate']>;
 
+const WORDS = { mean: 'mean', sum: 'total', count: 'count of', min: 'minimum', max: 'maximum' };
+
 export const AGGREGATES = {
   sum: (values: Decimal[]): Decimal => values.reduce((sum, value) => sum.plus(value), new Exact(0)),
   mean: (values: Decimal[]): Decimal => AGGREGATES.sum(values).div(values.length),
@@ -30,7 +32,7 @@ export function group(sheet: Sheet, rows: Row[], query: TableQuery): string[] {
   const column = query.column ? columnNamed(sheet, query.column) : null;
   const aggregate = query.aggregate ?? (column === null ? 'count' : 'mean');
   const measure = measureOf(sheet, column, aggregate);
-  const label = `${aggregate} of ${column === null ? 'rows' : sheet.columns[column]}`;
+  const label = `${WORDS[aggregate]} ${column === null ? 'rows' : sheet.columns[column]}`;
   const keys = query.by ? columnsNamed(sheet, query.by) : [];
   if (keys.length === 0) {
     const { figure, used } = measure(rows);
@@ -88,8 +90,11 @@ function columnsNamed(sheet: Sheet, names: string): number[] {
 
 function groupsOf(rows: Row[], keys: number[]): [Row, ...Row[]][] {
   const groups = new Map<string, [Row, ...Row[]]>();
+  const keyOf = new Map<string, string>();
   for (const row of rows) {
-    const key = folded(keys.map((column) => cellOf(row, column)).join('\0'));
+    const typed = keys.map((column) => cellOf(row, column)).join('\0');
+    const key = keyOf.get(typed) ?? typed.split('\0').map(folded).join('\0');
+    keyOf.set(typed, key);
     const members = groups.get(key);
     if (members) members.push(row);
     else groups.set(key, [row]);

@@ -71,6 +71,7 @@ function totalsAndNotes(header: Row, body: Row[]): Set<Row> {
   const labelOf = (row: Row | undefined) => row?.cells.find(Boolean) ?? '';
   const isLone = (row: Row) => filled(header) > 1 && filled(row) === 1 && !isNumber(labelOf(row));
   const found = body.filter((row, index) => {
+    if (index === 0 && isUnitsRow(row, body[1])) return true;
     const label = labelOf(row);
     if (label.startsWith('#')) return label.startsWith('# ') || (row.cells.length === 1 && isLone(row));
     if (!/total/i.test(label)) return false;
@@ -82,6 +83,14 @@ function totalsAndNotes(header: Row, body: Row[]): Set<Row> {
   const apart = (tail[0]?.line ?? 0) > (body[lastData] ?? header).line + 1;
   const notes = tail.filter((row) => apart || row.cells.length === 1 || /^[*(]|:| .* .* /.test(labelOf(row)));
   return new Set([...found, ...notes]);
+}
+
+/** Under the header, a row that gives each column's unit, such as "(₹ crore)", above where the numbers begin. */
+function isUnitsRow({ cells }: Row, next: Row | undefined): boolean {
+  if (!next || cells.some(isNumber)) return false;
+  const aboveNumbers = cells.filter((_, index) => isNumber(cellOf(next, index)));
+  const bracketed = cells.every((cell) => /^(?:|[([].*[)\]])$/.test(cell));
+  return bracketed || (cells[0] === '' && aboveNumbers.some(Boolean));
 }
 
 function checkWidths(header: Row, rows: Row[]): void {

@@ -6,6 +6,7 @@ import { shown } from './wording.js';
 
 /** Rows looked at to tell what a column holds and how it writes numbers. Every value used is then checked. */
 const SAMPLE_ROWS = 1000;
+const PLAIN = /^\d+(?:[.,]\d+)*$/;
 const UNIT = /[$€£¥₹%]|\b(?:usd|eur|gbp|inr|jpy|aed|chf|rs)(?![a-z])/i;
 const SIGNS: Record<string, string> = { usd: '$', eur: '€', gbp: '£', inr: '₹', rs: '₹', jpy: '¥' };
 
@@ -24,7 +25,7 @@ export function isNumeric(sheet: Sheet, column: number): boolean {
 
 export function numberColumn(sheet: Sheet, column: number): NumberColumn {
   const decimalComma = usesDecimalComma(sheet, column);
-  const known = new Map<string, Decimal>();
+
   let unit = '';
   const refuse = (row: Row, why: string): never => {
     throw new PlainError(`Line ${row.line} has "${shown(cellOf(row, column))}" in ${sheet.columns[column]}, ${why}`);
@@ -37,7 +38,7 @@ export function numberColumn(sheet: Sheet, column: number): NumberColumn {
         `which could be ${withPoint} or ${withComma}. Save the table without thousands separators, or as .xlsx.`,
       );
     }
-    const value = withPoint ?? readCell(cell, { decimalComma: decimalComma ?? false });
+    const value = withPoint ?? readCell(narrow(cell), { decimalComma: decimalComma ?? false });
     if (!value) {
       const mixed = readings(cell).some(Boolean);
       return refuse(row, mixed ? 'but other numbers use the other decimal mark. Use one.' : 'which is not a number.');
@@ -51,10 +52,8 @@ export function numberColumn(sheet: Sheet, column: number): NumberColumn {
   return {
     read(row) {
       const cell = cellOf(row, column);
-      if (isMissing(cell)) return null;
-      const value = known.get(cell) ?? parse(row, cell);
-      known.set(cell, value);
-      return value;
+      if (decimalComma === false && PLAIN.test(cell)) return readCell(cell, { decimalComma }) ?? parse(row, cell);
+      return isMissing(cell) ? null : parse(row, cell);
     },
     withUnit: (figure) => (unit === '%' ? `${figure}%` : figure.replace(/^-?/, (sign) => sign + unit)),
   };
@@ -66,7 +65,12 @@ function unitOf(cell: string): string {
 }
 
 function readings(cell: string): [withPoint: Decimal | null, withComma: Decimal | null] {
-  return [readCell(cell, { decimalComma: false }), readCell(cell, { decimalComma: true })];
+  return [readCell(narrow(cell), { decimalComma: false }), readCell(narrow(cell), { decimalComma: true })];
+}
+
+/** East Asian keyboards type digits at full width. */
+function narrow(cell: string): string {
+  return cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
 }
 
 function sampleOf({ rows }: Sheet, column: number, wanted: (cell: string) => boolean): string[] {

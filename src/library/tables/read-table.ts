@@ -22,8 +22,7 @@ export async function readTable(name: string, bytes: Uint8Array): Promise<Table>
   if (bytes.length > MAX_TABLE_BYTES) {
     throw new PlainError(`The table is too large: the limit is ${MAX_TABLE_BYTES / 2 ** 20} MB. Split it.`);
   }
-  const grids =
-    formatOf(name) === 'xlsx' ? await (await import('./workbook.js')).readXlsx(bytes) : [readDelimited(bytes)];
+  const grids = formatOf(name) === 'xlsx' ? (await import('./workbook.js')).readXlsx(bytes) : [readDelimited(bytes)];
   const results = grids.flatMap((grid) => trySheet(grid) ?? []);
   const sheets = results.filter((result) => 'columns' in result);
   const unread = results.filter((result) => 'problem' in result);

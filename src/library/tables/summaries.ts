@@ -53,37 +53,38 @@ function summaryOf(sheet: Sheet, rows: Row[], column: number): (string | number)
   const values = rows.map(read).filter((value) => value !== null);
   const counts = [sheet.columns[column] ?? '', values.length, rows.length - values.length];
   if (values.length === 0) return counts;
-  const sorted = ascending(values, (value) => value);
+  const rough = Float64Array.from(values, (value) => value.toNumber());
   const sum = AGGREGATES.sum(values);
-  const squares = AGGREGATES.sum(values.map((value) => value.times(value)));
-  const variance = squares
-    .times(values.length)
-    .minus(sum.pow(2))
-    .div(values.length * (values.length - 1));
-  const quantiles = [0, 0.25, 0.5, 0.75, 1].map((share) => quantileOf(sorted, share).toFixed());
-  const deviation = values.length > 1 ? withUnit(rounded(variance.sqrt())) : 'not available';
+  const ranked = rankedBy(values, rough);
+  const quantiles = [0, 0.25, 0.5, 0.75, 1].map((share) => quantileOf(ranked, (values.length - 1) * share).toFixed());
+  const deviation = values.length > 1 ? withUnit(rounded(deviationOf(rough))) : 'not available';
   const mean = rounded(sum.div(values.length));
   return [...counts, withUnit(sum.toFixed()), withUnit(mean), deviation, ...quantiles.map(withUnit)];
 }
 
+/** A sample's standard deviation. A root is never exact, so floating point loses nothing that is shown. */
+function deviationOf(values: Float64Array): Decimal {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
+  return new Exact(Math.sqrt(squares / (values.length - 1))).toDecimalPlaces(10);
+}
+
 /** Interpolates between neighbours, as a spreadsheet's QUARTILE does. */
-function quantileOf(sorted: Decimal[], share: number): Decimal {
-  const position = (sorted.length - 1) * share;
-  const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]] as [Decimal, Decimal];
+function quantileOf(ranked: (rank: number) => Decimal, position: number): Decimal {
+  const [below, above] = [ranked(Math.floor(position)), ranked(Math.ceil(position))];
   return above
     .minus(below)
     .times(position % 1)
     .plus(below);
 }
 
-/** Floats are quick to compare and never in the wrong order; only their ties need the exact values. */
-function ascending<T>(items: T[], valueIn: (item: T) => Decimal): T[] {
-  return items
-    .map((item) => ({ item, rough: valueIn(item).toNumber() }))
-    .sort(
-      (a, b) => a.rough - b.rough || (valueIn(a.item) === valueIn(b.item) ? 0 : valueIn(a.item).cmp(valueIn(b.item))),
-    )
-    .map(({ item }) => item);
+/** Gives the value at a rank, from 0. Floats sort quickly and never in the wrong order; only ties need exact values. */
+function rankedBy(values: Decimal[], rough: Float64Array): (rank: number) => Decimal {
+  const sorted = rough.toSorted();
+  return (rank) => {
+    const tied = values.filter((_, index) => rough[index] === sorted[rank]).sort((a, b) => a.cmp(b));
+    return tied[rank - sorted.indexOf(sorted[rank] ?? 0)] as Decimal;
+  };
 }
 
 export function top(sheet: Sheet, rows: Row[], query: TableQuery): string[] {

@@ -12,9 +12,12 @@ export function rounded(value: Decimal): string {
   return value.toFixed(Math.max(2, 2 - (value.isZero() ? 0 : value.e)));
 }
 
-/** A cell on one line, unable to pass for two. */
+/** A cell on one line, unable to pass for two, or for a tag in the model's conversation. */
 export function shown(cell: string): string {
-  const text = cell.replace(/\s+/g, ' ').replaceAll('|', '¦');
+  const text = cell
+    .replace(/\s+/g, ' ')
+    .replaceAll('|', '¦')
+    .replace(/<(?= ?[/a-z])/gi, '‹');
   return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL).toWellFormed()}…` : text;
 }
 

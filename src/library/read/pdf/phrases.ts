@@ -14,10 +14,11 @@ const SPLIT_MARK = /(?<=\[\^[^\]]{1,10})\]\[\^/g;
 export function phrasesOf(rows: Row[]): Fragment[] {
   return rows.flatMap((row, at) => {
     const fragments = row.filter((fragment, index) => !isOverprint(fragment, row[index - 1]));
+    const neighbours = fragments.length > 1 ? neighboursOf(rows, at) : [];
     const phrases: Row[] = [];
     for (const [index, fragment] of fragments.entries()) {
       const phrase = phrases.at(-1);
-      if (phrase && continuesPhrase(fragments, index, () => neighboursOf(rows, at))) phrase.push(fragment);
+      if (phrase && continuesPhrase(fragments, index, neighbours)) phrase.push(fragment);
       else phrases.push([fragment]);
     }
     return phrases.map(join);
@@ -40,7 +41,7 @@ function gapBetween(a: Fragment | undefined, b: Fragment | undefined): number {
   return a && b ? (b.left - a.right) / Math.max(a.size, b.size) : Number.NaN;
 }
 
-function continuesPhrase(row: Fragment[], index: number, neighbours: () => Fragment[][]): boolean {
+function continuesPhrase(row: Fragment[], index: number, neighbours: Fragment[][]): boolean {
   const [previous, next] = [row[index - 1], row[index]];
   if (!previous || !next) return false;
   const gap = gapBetween(previous, next);
@@ -48,10 +49,10 @@ function continuesPhrase(row: Fragment[], index: number, neighbours: () => Fragm
   if (isFigure(previous.text) && /^[-−($€£₹¥]*\d/.test(next.text)) {
     return gap < FIGURE_GAP && Math.abs(previous.size - next.size) < 0.5;
   }
-  if (gap < CELL_GAP) return !isTightBorder(previous, next, neighbours());
+  if (gap < CELL_GAP) return !isTightBorder(previous, next, neighbours);
   // Justified text stretches its spaces, and draws them in order.
   if (gap > WIDEST_STRETCH || Math.abs(next.order - previous.order) > 1) return false;
-  return isEvenlyStretched(row, index) || (!isFigure(next.text) && isInsideParagraph(previous, next, neighbours()));
+  return isEvenlyStretched(row, index) || (!isFigure(next.text) && isInsideParagraph(previous, next, neighbours));
 }
 
 /** Cells may stand no further apart than words, but each is drawn whole, and its lines begin at one margin. */
@@ -91,7 +92,8 @@ function join(fragments: Row): Fragment {
   if (fragments.length === 1) return first;
   const parts = fragments.flatMap((fragment, index) => {
     const gap = gapBetween(fragments[index - 1], fragment);
-    return gap > WORD_GAP || gap < -1 ? [' ', fragment.text] : [fragment.text];
+    // Kerning and accents overlap a little; text that overlaps further is something else drawn in the same place.
+    return gap > WORD_GAP || gap < (/^\d/.test(fragment.text) ? -0.3 : -1) ? [' ', fragment.text] : [fragment.text];
   });
   return {
     ...first,

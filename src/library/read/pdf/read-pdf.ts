@@ -59,7 +59,9 @@ async function layOutPage(pdf: PDFDocumentProxy, number: number, hasForm: boolea
   }
   const lines = (await layersOf(page, hasForm).catch(() => [])).flatMap(layOut);
   const text = textOf(lines);
-  const result = isGarbled(text) ? { lines: [], scan: true } : { lines, scan: await isScan(page, text) };
+  const result = isGarbled(text)
+    ? { lines: [], scan: true }
+    : { lines, scan: await isScan(page, text).catch(() => false) };
   page.cleanup();
   return result;
 }
