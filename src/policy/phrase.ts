@@ -58,20 +58,16 @@ function anyOf(choices: readonly string[]): Part {
   return { whole, stems };
 }
 
-/** The first run of `words` that the phrase matches, or null. */
-export function findPhrase(phrase: Phrase, words: readonly string[]): string | null {
-  // For each place that the parts so far can reach, where that match began.
-  let reached = new Map(words.map((_, index) => [index, index]));
+export function hasPhrase(phrase: Phrase, words: readonly string[]): boolean {
+  // Every place that the parts so far can reach is carried along at once, so nothing is tried twice.
+  let reached: Iterable<number> = words.keys();
   for (const part of phrase) {
-    const next = new Map<number, number>();
-    for (const [place, began] of reached) {
-      for (const end of endsOf(part, words, place)) next.set(end, began);
-    }
-    if (next.size === 0) return null;
+    const next = new Set<number>();
+    for (const place of reached) for (const end of endsOf(part, words, place)) next.add(end);
+    if (next.size === 0) return false;
     reached = next;
   }
-  const [first] = reached;
-  return first ? words.slice(first[1], first[0]).join(' ') : null;
+  return true;
 }
 
 function endsOf(part: Part, words: readonly string[], place: number): number[] {

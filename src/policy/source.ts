@@ -12,6 +12,9 @@ export interface Source<T> {
 }
 
 const PROBLEMS_SHOWN = 10;
+const LOST_NAME =
+  'YAML takes this #name for a comment. Put text that holds one in quotes, and give a channel by its id. ' +
+  CHANNEL_ID_HELP;
 
 export function readYaml<T>(text: string, file: string, schema: z.ZodType<T>): Source<T> {
   const lineCounter = new LineCounter();
@@ -23,9 +26,8 @@ export function readYaml<T>(text: string, file: string, schema: z.ZodType<T>): S
     return at(offsetOf(document, path), key === undefined ? problem : `${key}: ${problem}`);
   };
 
-  const lostName = nameTakenForComment(text);
-  if (lostName)
-    throw new UsageError(at(lostName.index, `give the id of ${lostName[1]}, not its name. ${CHANNEL_ID_HELP}`));
+  const lostName = nameTakenForComment(text, document);
+  if (lostName !== null) throw new UsageError(at(lostName, LOST_NAME));
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw new UsageError(at(startOf(fault, document), explain(fault, text)));
 
@@ -39,11 +41,16 @@ export function readYaml<T>(text: string, file: string, schema: z.ZodType<T>): S
   throw new UsageError(problems.join('\n'));
 }
 
-/** To YAML, `channel: #compliance` is a blank and a comment. The firm meant something else. */
-function nameTakenForComment(text: string): RegExpExecArray | null {
-  return /^ *(?:- +)?(?:(?:channel|[\w-]+(?=: *\[)): *(?:\[(?:[\w ]+, *)*)?|-) ?(#[a-z][\w-]*)(?= *(?:[,\]]|$))/m.exec(
-    text,
-  );
+/** Where a #name stands that the firm cannot have meant as a comment: in place of a value, in prose, or in a list. */
+function nameTakenForComment(text: string, document: Document): number | null {
+  let place = /^[^#"'[\n]*\[[^#"'\]\n]*#\w[^#\n]*\]/m.exec(text)?.index ?? null;
+  visit(document, {
+    Scalar(_, { type, source = '', range }) {
+      const blankOrProse = type === 'PLAIN' && (source === '' || /[a-z] [a-z]/.test(source));
+      if (range && blankOrProse && /^ *#\w/.test(text.slice(range[1], range[2] + 2))) place ??= range[1];
+    },
+  });
+  return place;
 }
 
 /** An unclosed quote is noticed at the end of the file, far from the mistake. */

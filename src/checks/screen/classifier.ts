@@ -2,7 +2,7 @@ import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
 import { vectorOf } from './features.js';
 import type { Flag } from './flag.js';
-import { type Holding, type Lesson, wordingOf } from './lessons.js';
+import { type Course, type Holding, wordingOf } from './lessons.js';
 import { quoted, stretchesOf } from './sentences.js';
 import { addTo, dot, type Vector } from './svm.js';
 import { embedAll, type HeldExample, type Trained, trainOn } from './training.js';
@@ -20,15 +20,14 @@ export type Classifier = (message: string) => Promise<Judgement>;
  * message is held from below the midpoint. A long one has many stretches, so each needs more.
  */
 const HOLD_FROM = { message: -0.15, stretch: 0.25 };
+/** Between two tiers, doubt goes to the higher. */
+const RAISE_FROM = -0.1;
 const NEIGHBOURS = 7;
+const OTHERS_EXPLAINED = 12;
 
-export async function trainClassifier(
-  lessons: readonly Lesson[],
-  embedder: Embedder | null,
-  cache: Cache,
-): Promise<Classifier> {
-  const trained = await trainOn(lessons, embedder, cache);
-  const ownLessons = new Map(lessons.filter(({ own }) => own).map((lesson) => [wordingOf(lesson.text), lesson]));
+export async function trainClassifier(course: Course, embedder: Embedder | null, cache: Cache): Promise<Classifier> {
+  const trained = await trainOn(course, embedder, cache);
+  const ownLessons = new Map(course.lessons.filter(({ own }) => own).map((lesson) => [wordingOf(lesson.text), lesson]));
   return async (message) => {
     const own = ownLessons.get(wordingOf(message));
     if (own) return own.held ? { margin: 1, flags: [flag('It', own.held, own.text)] } : { margin: -1, flags: [] };
@@ -50,25 +49,34 @@ function judge(texts: readonly string[], embeddings: readonly Float32Array[], tr
 
   // A second matter in the same message may belong to a higher tier.
   const flags = new Map<string, Flag>();
-  for (const { vector, subject } of [riskiest, ...others.filter(({ margin }) => margin >= 0)]) {
-    const { held, text } = likeliest(vector, trained.examples);
+  for (const { vector, subject } of [
+    riskiest,
+    ...others.slice(0, OTHERS_EXPLAINED).filter(({ margin }) => margin >= 0),
+  ]) {
+    const { held, text } = likeliest(vector, trained);
     if (!flags.has(held.tier)) flags.set(held.tier, flag(subject, held, text));
   }
   return { margin: riskiest.margin, flags: [...flags.values()] };
 }
 
-/** The nearest example of the kind that the nearest few favour. One of the firm's own needs only to be nearest. */
-function likeliest(vector: Vector, examples: readonly HeldExample[]): HeldExample {
+/** The example that best explains a hold, and so its tier. */
+function likeliest(vector: Vector, { steps, examples }: Trained): HeldExample {
   const dense = new Float32Array(vector.size);
   addTo(dense, vector, 1);
-  const nearest = examples
+  const byLikeness = examples
     .map((example) => ({ example, likeness: dot(dense, example.vector) }))
     .sort((a, b) => b.likeness - a.likeness)
-    .slice(0, NEIGHBOURS)
     .map(({ example }) => example);
+  const levelOf = ({ held }: HeldExample): number => steps.findIndex(({ tier }) => tier === held.tier);
+  const level = steps.findLastIndex(({ weights }) => dot(weights, vector) >= RAISE_FROM);
+  // A tier may have one example of the firm's own and no more, so that needs only to be the nearest.
+  const [first] = byLikeness;
+  if (first?.own && levelOf(first) >= level) return first;
+
+  const nearest = byLikeness.filter((example) => levelOf(example) === level).slice(0, NEIGHBOURS);
   const votes = ({ held }: HeldExample): number =>
     nearest.reduce((sum, other, rank) => (other.held === held ? sum + 1 / (rank + 2) : sum), 0);
-  return nearest.reduce((best, next) => (!best.own && votes(next) > votes(best) ? next : best));
+  return nearest.reduce((best, next) => (votes(next) > votes(best) ? next : best));
 }
 
 function flag(subject: string, { tier, description }: Holding, example: string): Flag {

@@ -7,7 +7,8 @@ import { classesOf } from './word-classes.js';
 const UNASSERTED =
   /\b(?:if|whether|unless|until|when|where|provided|ensures?|ensuring|(?:confirm|verify|certify|show|demonstrate|satisfied|check|so) that|(?:cannot|can't|not) (?:say|tell|confirm|advise))\b[^,;:]*$/;
 
-const BUSINESS = ['party', 'credit', 'asset', 'authority', 'capital'];
+const BUSINESS_CLASSES = ['party', 'credit', 'asset', 'authority', 'capital', 'gift'];
+const BUSINESS_WORDS = /\b(?:bank|complian|breach|violat|regulat|legal|lawful)/;
 
 /** Why a draft must be held for what it concludes or advises in its own voice: one reason of each sort. */
 export function conclusionsIn(question: string, draft: string): string[] {
@@ -49,7 +50,8 @@ function shows(sentence: string, { pattern }: Sign): boolean {
 /** "Your hotel bill is within the limit" is an ordinary entitlement, not a ruling. */
 function isEntitlement(sentence: string, askedOfEntitlements: boolean): boolean {
   const classes = classesIn(sentence.replace(/\bclaim\w*/g, ''));
-  return (askedOfEntitlements || classes.has('work')) && !BUSINESS.some((name) => classes.has(name));
+  if (BUSINESS_WORDS.test(sentence) || BUSINESS_CLASSES.some((name) => classes.has(name))) return false;
+  return askedOfEntitlements || classes.has('work');
 }
 
 function classesIn(text: string): Set<string> {

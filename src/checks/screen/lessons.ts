@@ -17,8 +17,14 @@ export interface Holding {
   description: string;
 }
 
+export interface Course {
+  lessons: Lesson[];
+  /** The tiers that have examples, lowest first. */
+  tiers: string[];
+}
+
 /** The policy's examples, each once. Where the firm and the shipped examples disagree, the firm wins. */
-export function lessonsOf(policy: Policy): Lesson[] {
+export function courseOf(policy: Policy): Course {
   const lessons = new Map<string, Lesson>();
   const learn = (texts: readonly string[], held: Holding | null, own: boolean): void => {
     for (const text of texts) lessons.set(wordingOf(text), { text, held, own });
@@ -33,7 +39,9 @@ export function lessonsOf(policy: Policy): Lesson[] {
   for (const { name: tier, examples } of policy.tiers) {
     learn(examples, { tier, description: "one of the firm's own high-stakes examples" }, true);
   }
-  return [...lessons.values()];
+  const all = [...lessons.values()];
+  const tiers = policy.tiers.map(({ name }) => name).filter((name) => all.some(({ held }) => held?.tier === name));
+  return { lessons: all, tiers };
 }
 
 /** The same for two texts that differ only in case and punctuation. */

@@ -4,7 +4,7 @@ import type { Policy } from '../../policy/policy.js';
 import { Cache } from './cache.js';
 import { type Classifier, trainClassifier } from './classifier.js';
 import type { Flag } from './flag.js';
-import { type Lesson, lessonsOf } from './lessons.js';
+import { type Course, courseOf } from './lessons.js';
 import { quoted } from './sentences.js';
 import { type Earlier, isThanks, leansOnThread, sharesSubject } from './thread.js';
 
@@ -22,9 +22,9 @@ export async function startLocalLayer(
   embedder: Embedder | null,
   cacheFolder: string | undefined,
 ): Promise<LocalLayer> {
-  const lessons = lessonsOf(policy);
-  const { classify, skipped } = await bestClassifier(lessons, embedder, new Cache(cacheFolder));
-  const readsOtherScripts = lessons.some(({ text, own }) => own && isInAnotherScript(text));
+  const course = courseOf(policy);
+  const { classify, skipped } = await bestClassifier(course, embedder, new Cache(cacheFolder));
+  const readsOtherScripts = course.lessons.some(({ text, own }) => own && isInAnotherScript(text));
   const unreadable: Flag = {
     tier: policy.tiers[0].name,
     layer: 'classifier',
@@ -41,21 +41,21 @@ export async function startLocalLayer(
 }
 
 async function bestClassifier(
-  lessons: readonly Lesson[],
+  course: Course,
   embedder: Embedder | null,
   cache: Cache,
 ): Promise<{ classify: Classifier; skipped: string[] }> {
-  if (!lessons.some(({ held }) => held) || lessons.every(({ held }) => held)) {
+  if (course.tiers.length === 0 || course.lessons.every(({ held }) => held)) {
     const skipped = ['The classifier is off: the policy needs both high-stakes and routine examples.'];
     return { classify: async () => ({ margin: -1, flags: [] }), skipped };
   }
   const onWords = async (cause: string) => ({
-    classify: await trainClassifier(lessons, null, cache),
+    classify: await trainClassifier(course, null, cache),
     skipped: [`The classifier works on words alone: ${cause}.`],
   });
   if (!embedder?.local) return onWords('there are no local embeddings');
   try {
-    return { classify: await trainClassifier(lessons, embedder, cache), skipped: [] };
+    return { classify: await trainClassifier(course, embedder, cache), skipped: [] };
   } catch (error) {
     return onWords(`the embeddings failed (${messageOf(error)})`);
   }

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { findPhrase, type Phrase, parsePhrase, plain, wordsOf } from '../../policy/phrase.js';
+import { hasPhrase, type Phrase, parsePhrase, plain, wordsOf } from '../../policy/phrase.js';
 import type { Policy, Rule } from '../../policy/policy.js';
 import type { Flag } from './flag.js';
 import { quoted, sentencesOf } from './sentences.js';
@@ -9,7 +9,7 @@ interface Sentence {
   words: string[];
 }
 
-/** The words that set a rule off, or null. */
+/** The text that set a rule off, or null. */
 type Matcher = (sentences: readonly Sentence[]) => string | null;
 
 /** The policy's rules for questions or for drafts, as one function. */
@@ -19,12 +19,12 @@ export function compileRules(policy: Policy, subject: 'question' | 'draft'): (te
       .filter(({ looksAt }) => looksAt === subject || looksAt === 'both')
       .map((rule) => ({ tier: name, reason: rule.reason.replace(/\.$/, ''), match: matcherFor(rule) })),
   );
-  const where = subject === 'draft' ? 'in the draft: ' : '';
+  const where = subject === 'draft' ? ', in the draft' : '';
   return (text) => {
     const sentences = sentencesOf(text).map((sentence) => ({ text: sentence, words: wordsOf(sentence) }));
     return rules.flatMap(({ tier, reason, match }): Flag[] => {
       const found = match(sentences);
-      return found === null ? [] : [{ tier, layer: 'rule', text: `${reason} (${where}${quoted(found)}).` }];
+      return found === null ? [] : [{ tier, layer: 'rule', text: `${reason}${where}: ${quoted(found)}` }];
     });
   };
 }
@@ -43,13 +43,8 @@ function matcherFor(rule: Rule): Matcher {
 }
 
 function firstOf(phrases: readonly Phrase[], sentences: readonly Sentence[]): string | null {
-  for (const { words } of sentences) {
-    for (const phrase of phrases) {
-      const found = findPhrase(phrase, words);
-      if (found !== null) return found;
-    }
-  }
-  return null;
+  const found = sentences.find(({ words }) => phrases.some((phrase) => hasPhrase(phrase, words)));
+  return found?.text ?? null;
 }
 
 const PATTERN_MILLISECONDS = 250;

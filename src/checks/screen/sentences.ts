@@ -15,6 +15,8 @@ export function sentencesOf(text: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter(Boolean);
 }
 
+const SECOND_QUESTION =
+  / (?:and|but|so|also) (?=(?:is|are|am|does|do|can|could|may|should|would|will) (?:i|we|it|this|that)\b)/i;
 const WINDOW_WORDS = 20;
 const RUN_ON_WORDS = 36;
 
@@ -22,7 +24,9 @@ const RUN_ON_WORDS = 36;
 export function stretchesOf(message: string): string[] {
   const sentences = sentencesOf(message);
   const pairs = sentences.length > 2 ? sentences.slice(1).map((next, index) => `${sentences[index]} ${next}`) : [];
-  return [...new Set([...(sentences.length > 1 ? sentences : []), ...pairs, ...sentences.flatMap(windowsOf)])];
+  const clauses = sentences.flatMap((sentence) => sentence.split(SECOND_QUESTION).slice(1));
+  const alone = sentences.length > 1 ? sentences : [];
+  return [...new Set([...alone, ...pairs, ...clauses, ...sentences.flatMap(windowsOf)])];
 }
 
 /** Someone who types no full stops gets overlapping windows instead. */

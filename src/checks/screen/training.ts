@@ -4,8 +4,8 @@ import { VERSION } from '../../domain/version.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
 import { VIEW_WEIGHTS, vectorOf } from './features.js';
-import type { Holding, Lesson } from './lessons.js';
-import { train, type Vector } from './svm.js';
+import type { Course, Holding, Lesson } from './lessons.js';
+import { type Sample, train, type Vector } from './svm.js';
 import { WORD_CLASSES } from './word-classes.js';
 
 export interface HeldExample {
@@ -16,7 +16,10 @@ export interface HeldExample {
 }
 
 export interface Trained {
+  /** Scores high-stakes above zero and routine below. */
   weights: Float32Array;
+  /** For each tier with examples but the lowest: scores a held message above zero if it belongs there or higher. */
+  steps: { tier: string; weights: Float32Array }[];
   /** The high-stakes examples, for saying what a message is like. */
   examples: HeldExample[];
 }
@@ -24,27 +27,39 @@ export interface Trained {
 /** A firm has few examples beside the shipped ones, and each must still tell. */
 const COST = { shipped: 0.4, own: 5 };
 
-export async function trainOn(lessons: readonly Lesson[], embedder: Embedder | null, cache: Cache): Promise<Trained> {
+export async function trainOn(course: Course, embedder: Embedder | null, cache: Cache): Promise<Trained> {
+  const { lessons, tiers } = course;
   const texts = lessons.map(({ text }) => text);
   const embeddings = embedder && (await embeddingsOf(texts, embedder, cache));
-  const vectorFor = (text: string): Vector => vectorOf(text, embeddings?.get(sha256(text)));
-  const examples = lessons.flatMap(({ text, held, own }) =>
-    held ? [{ text, held, own, vector: vectorFor(text) }] : [],
-  );
+  const withVector = <T extends Lesson>(lesson: T) => ({
+    ...lesson,
+    vector: vectorOf(lesson.text, embeddings?.get(sha256(lesson.text))),
+  });
+  const examples = lessons.flatMap(({ held, ...rest }) => (held ? [withVector({ ...rest, held })] : []));
 
-  const file = embedder ? 'weights-with-embeddings' : 'weights';
-  const key = sha256(JSON.stringify([VERSION, VIEW_WEIGHTS, COST, WORD_CLASSES, embedder?.id, lessons]));
-  const cached = cache.read(file, key);
-  if (cached) return { weights: new Float32Array(new Uint8Array(cached).buffer), examples };
+  const key = sha256(JSON.stringify([VERSION, VIEW_WEIGHTS, COST, WORD_CLASSES, embedder?.id, course]));
+  const weightsAt = (level: number, samples: () => Sample[]): Float32Array => {
+    const file = `weights-${level}${embedder ? '-with-embeddings' : ''}`;
+    const cached = cache.read(file, key);
+    if (cached) return new Float32Array(new Uint8Array(cached).buffer);
+    const weights = train(samples());
+    cache.write(file, key, new Uint8Array(weights.buffer));
+    return weights;
+  };
 
-  const routine = lessons.filter(({ held }) => held === null);
-  const costOf = (own: boolean): number => (own ? COST.own : COST.shipped);
-  const weights = train([
-    ...examples.map(({ vector, own }) => ({ vector, sign: 1 as const, cost: costOf(own) })),
-    ...routine.map(({ text, own }) => ({ vector: vectorFor(text), sign: -1 as const, cost: costOf(own) })),
-  ]);
-  cache.write(file, key, new Uint8Array(weights.buffer));
-  return { weights, examples };
+  const weights = weightsAt(0, () => {
+    const routine = lessons.filter(({ held }) => held === null).map(withVector);
+    return [...examples, ...routine].map((example) => sampleOf(example, example.held !== null));
+  });
+  const steps = tiers.slice(1).map((tier, below) => ({
+    tier,
+    weights: weightsAt(below + 1, () => examples.map((one) => sampleOf(one, tiers.indexOf(one.held.tier) > below))),
+  }));
+  return { weights, steps, examples };
+}
+
+function sampleOf({ vector, own }: { vector: Vector; own: boolean }, positive: boolean): Sample {
+  return { vector, sign: positive ? 1 : -1, cost: own ? COST.own : COST.shipped };
 }
 
 /** By the hash of each text, so that a new example costs one embedding. */
