@@ -22,16 +22,27 @@ export const TOOLS: readonly Tool[] = [
   analyseTable,
 ];
 
-export const TOOL_DEFINITIONS: readonly ToolDefinition[] = TOOLS.map(({ name, description, schema }) => {
-  const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, {
-    io: 'input',
-    // Every integer gets this bound, which costs tokens and tells a model nothing.
-    override: ({ jsonSchema }) => {
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-    },
-  });
-  return { name, description, parameters };
+/** Only the keywords that every provider takes, and one type. Bounds cost tokens, and are checked when a call is run. */
+const offeredField = z.object({
+  type: z.union([z.string(), z.array(z.string()).transform(([first]) => first)]).optional(),
+  anyOf: z.unknown().optional(),
+  enum: z.array(z.string()).optional(),
+  items: z.unknown().optional(),
+  properties: z.unknown().optional(),
+  description: z.string().optional(),
 });
+
+const offeredSchema = z.object({
+  type: z.literal('object'),
+  properties: z.record(z.string(), offeredField),
+  required: z.array(z.string()).optional(),
+});
+
+export const TOOL_DEFINITIONS: readonly ToolDefinition[] = TOOLS.map(({ name, description, schema }) => ({
+  name,
+  description,
+  parameters: offeredSchema.parse(z.toJSONSchema(schema, { io: 'input' })),
+}));
 
 /** Carries a failure of the model, or of the record, past the handler that turns a tool's own failures into text. */
 class ChatFailed extends Error {}

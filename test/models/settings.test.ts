@@ -57,6 +57,7 @@ it.each([
   [{ MODEL_PROVIDER: 'groq', GROQ_API_KEY: 'two words' }, /^GROQ_API_KEY: has a space/],
   [{ MODEL_PROVIDER: 'ollama', MODEL_RETRIES: 'many' }, /MODEL_RETRIES: must be a whole number/],
   [{ MODEL_PROVIDER: 'ollama', MASK_IDENTIFIERS: 'yes' }, /MASK_IDENTIFIERS: must be one of on, off/],
+  [{ MODEL_PROVIDER: 'ollama', MASK_IDENTIFIERS: 'on', EMBEDDINGS: 'openai' }, /Set EMBEDDINGS=local/],
   [{ MODEL_PROVIDER: 'ollama', MODEL_PRICE_INPUT: '1' }, /Set both/],
 ])('refuses %j and says what to set', (env, message) => {
   expect(() => modelsFor(env)).toThrow(UsageError);

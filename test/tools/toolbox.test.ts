@@ -31,6 +31,10 @@ it('offers the seven tools with the arguments that scripts rely on', () => {
   });
 });
 
+it('offers no bound, which llama.cpp cannot turn into a grammar, and no list of types', () => {
+  expect(JSON.stringify(TOOL_DEFINITIONS)).not.toMatch(/"(maxLength|maximum|\$schema)"|"type":\[/);
+});
+
 describe('arguments', () => {
   it.each<[string, unknown, string]>([
     ['read_page', { doc: 'capital.pdf', page: '2' }, 'buffer'],

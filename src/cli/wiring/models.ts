@@ -60,10 +60,19 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
     effort: optional(env, `${prefix}EFFORT`, oneOf(['low', 'medium', 'high'] as const)),
     timeoutMs: Math.ceil(seconds * 1000),
     retries: optional(env, 'MODEL_RETRIES', whole(0, 10)) ?? 2,
-    mask: optional(env, 'MASK_IDENTIFIERS', oneOf(['on', 'off'])) === 'on',
+    mask: masks(env),
     price: priceFor(env, prefix) ?? listPrice(name, model, baseUrl),
     settings: { prefix, key: keySetting },
   };
+}
+
+/** Refuses to give the look of privacy while the same text goes out unmasked to be embedded. */
+function masks(env: Environment): boolean {
+  const on = optional(env, 'MASK_IDENTIFIERS', oneOf(['on', 'off'])) === 'on';
+  if (on && ['openai', 'gemini', 'openrouter'].includes(env.EMBEDDINGS ?? '')) {
+    throw new UsageError(`MASK_IDENTIFIERS does not cover EMBEDDINGS=${env.EMBEDDINGS}. Set EMBEDDINGS=local.`);
+  }
+  return on;
 }
 
 function baseUrlFor(env: Environment, prefix: string, name: ProviderName): string {

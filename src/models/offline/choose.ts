@@ -1,6 +1,6 @@
 import type { ShownPassage } from '../markup.js';
 import { cellsOf, type Excerpt, excerptsOf } from './excerpts.js';
-import { terms } from './words.js';
+import { abbreviatedIn, terms } from './words.js';
 
 export interface Chosen extends Excerpt {
   source: ShownPassage;
@@ -11,8 +11,9 @@ interface Candidate {
   /** Its passage's place in the search's order. */
   rank: number;
   own: Set<string>;
-  /** The words of its heading and its document's title. */
-  context: Set<string>;
+  heading: Set<string>;
+  /** Of its document, with the file's name. */
+  title: Set<string>;
   /** A row of another table with the same first cell, as when one gives a city's class and one the class's rate. */
   joined?: Candidate;
 }
@@ -26,7 +27,8 @@ const RELEVANT = 0.3;
 /** A further excerpt is shown if it is nearly as good as the best, or has enough words that those before it lack. */
 const RUNNER_UP = 0.85;
 const ADDS_ENOUGH = 0.2;
-const CONTEXT_WEIGHT = 0.5;
+const TITLE_WEIGHT = 0.8;
+const HEADING_WEIGHT = 0.6;
 const RANK_PENALTY = 0.07;
 const EXPECTED_BONUS = 1.25;
 
@@ -45,7 +47,7 @@ const EXPECTED: readonly { asks: RegExp; answer: RegExp }[] = [
 /** The few excerpts of a search's passages that best answer the question, best first. */
 export function chooseExcerpts(question: string, passages: readonly ShownPassage[]): Chosen[] {
   const wanted = [...new Set(terms(question))];
-  const candidates = passages.flatMap(candidatesIn);
+  const candidates = passages.flatMap((source, rank) => candidatesIn(source, rank, question));
   for (const candidate of candidates) candidate.joined = joinedTo(candidate, candidates, wanted);
   const share = weigh(wanted, candidates);
   const expected = EXPECTED.find(({ asks }) => asks.test(question))?.answer;
@@ -63,7 +65,8 @@ export function chooseExcerpts(question: string, passages: readonly ShownPassage
   for (const { candidate, score } of ranked) {
     if (picked.length >= MAX_EXCERPTS) break;
     const adds = share(
-      (term) => has(candidate, term) && !picked.some((one) => one.own.has(term) || one.context.has(term)),
+      (term) =>
+        has(candidate, term) && !picked.some((one) => has(one, term) || one.heading.has(term) || one.title.has(term)),
     );
     if (score < top.score * RUNNER_UP && adds < ADDS_ENOUGH) continue;
     const pair = candidate.joined ? [candidate.joined, candidate] : [candidate];
@@ -72,12 +75,19 @@ export function chooseExcerpts(question: string, passages: readonly ShownPassage
   return picked.map(({ excerpt }) => excerpt);
 }
 
-function candidatesIn(source: ShownPassage, rank: number): Candidate[] {
+function candidatesIn(source: ShownPassage, rank: number, question: string): Candidate[] {
+  const termsOf = (text: string): Set<string> => {
+    const spelt = abbreviatedIn(text, question).map(({ words }) => words);
+    const short = abbreviatedIn(question, text).map(({ acronym }) => acronym);
+    return new Set(terms([text, ...spelt, ...short].join(' ')));
+  };
+  const title = termsOf(`${source.title} ${source.cite.replace(/_/g, ' ').replace(/\.\w+ p\.\d+\]$/, '')}`);
   return excerptsOf(source.text).map((excerpt) => ({
     excerpt: { ...excerpt, source },
     rank,
-    own: new Set(terms(`${excerpt.columns?.join(' ') ?? ''} ${excerpt.text}`)),
-    context: new Set(terms(`${source.title} ${excerpt.heading.replace(/^[\d.]+/, '')}`)),
+    own: termsOf(`${excerpt.columns?.join(' ') ?? ''} ${excerpt.text}`),
+    heading: termsOf(excerpt.heading.replace(/^[\d.]+/, '')),
+    title,
   }));
 }
 
@@ -104,8 +114,9 @@ function weigh(wanted: readonly string[], candidates: readonly Candidate[]): Sha
 }
 
 function coverOf(candidate: Candidate, share: Share): number {
-  const inContext = share((term) => !has(candidate, term) && candidate.context.has(term));
-  return share((term) => has(candidate, term)) + CONTEXT_WEIGHT * inContext;
+  const inTitle = share((term) => !has(candidate, term) && candidate.title.has(term));
+  const inHeading = share((term) => !has(candidate, term) && !candidate.title.has(term) && candidate.heading.has(term));
+  return share((term) => has(candidate, term)) + TITLE_WEIGHT * inTitle + HEADING_WEIGHT * inHeading;
 }
 
 function has({ own, joined }: Candidate, term: string): boolean {

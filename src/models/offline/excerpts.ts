@@ -1,38 +1,37 @@
-/** A piece of a page that can stand alone: a short paragraph, a sentence of a long one, or a row of a table. */
+/** A piece of a page that can stand alone: a short paragraph, some sentences of a long one, or a row of a table. */
 export interface Excerpt {
   text: string;
   /** The nearest heading above it. */
   heading: string;
-  /** For a row whose table has a header row that fits it. */
+  /** For a row of a regular table with a header. */
   columns: string[] | null;
   isRow: boolean;
 }
 
 export const CELL_BREAK = ' | ';
-const WHOLE_PARAGRAPH = 420;
+const SHORT_PARAGRAPH = 420;
 const LONGEST_EXCERPT = 700;
 const LONGEST_HEADING = 90;
+const LONGEST_COLUMN_NAME = 40;
 
 /** A full stop ends a sentence unless it follows an initial, a short form or a paragraph's number. */
 const SENTENCE_BREAK =
   /(?<=[.?!]["”)]?)(?<!\b(?:\p{L}|Rs|Nos?|Mr|Ms|Dr|Ltd|Inc|Co|viz|etc|vs|para)\.|^[\d.]+) (?=["“(]?[\p{Lu}\d])/u;
+/** A line that starts a bullet or a numbered paragraph after one that has ended. */
+const NEW_POINT = /\n(?=[•▪●] )|(?<=\.)\n(?=\d+(?:\.\d+)+ |\([a-z]{1,4}\) \p{Lu})/gu;
+const TABLE = /(?:^.* \| .*(?:\n|$))+/gm;
 
 export function excerptsOf(page: string): Excerpt[] {
   const excerpts: Excerpt[] = [];
   let heading = '';
-  let header: string[] | null = null;
-  for (const block of blocksOf(page)) {
-    if (block.includes(CELL_BREAK)) {
-      const cells = cellsOf(block);
-      const columns: string[] | null = header?.length === cells.length ? header : null;
-      if (header === null && isHeaderRow(cells)) header = cells;
-      else excerpts.push({ text: block, heading, columns, isRow: true });
-      header ??= [];
-      continue;
-    }
-    header = null;
-    if (isHeading(block)) heading = block;
-    else excerpts.push(...piecesOf(block).map((text) => ({ text, heading, columns: null, isRow: false })));
+  for (const block of page
+    .replace(TABLE, '\n$&\n')
+    .replace(NEW_POINT, '\n\n')
+    .split(/\n\s*\n/)) {
+    const paragraph = oneLine(block).replace(/^[•▪●] /, '');
+    if (block.includes(CELL_BREAK)) excerpts.push(...rowsOf(block, heading));
+    else if (isHeading(paragraph)) heading = paragraph || heading;
+    else excerpts.push(...piecesOf(paragraph).map((text) => ({ text, heading, columns: null, isRow: false })));
   }
   return excerpts;
 }
@@ -45,34 +44,38 @@ export function sentencesOf(text: string): string[] {
   return text.split(SENTENCE_BREAK);
 }
 
-/** Paragraphs with their lines joined, and each row of a table by itself. */
-function blocksOf(page: string): string[] {
-  return page
-    .replace(/^.* \| .*$/gm, '\n$&\n')
-    .split(/\n\s*\n/)
-    .map((block) => block.replace(/\s+/g, ' ').trim())
-    .filter((block) => block !== '');
+/** In a ragged table, a cell could be given the name of the wrong column. */
+function rowsOf(table: string, heading: string): Excerpt[] {
+  const [first = '', ...rest] = table.trim().split('\n').map(oneLine);
+  const header = cellsOf(first);
+  const isName = (cell: string): boolean =>
+    /\p{L}/u.test(cell) && cell.length <= LONGEST_COLUMN_NAME && !/\d{3}|%$/.test(cell);
+  const regular = rest.length > 1 && header.every(isName) && rest.every((row) => cellsOf(row).length === header.length);
+  const rows = regular ? rest : [first, ...rest];
+  return rows.map((row) => ({ text: clip(row), heading, columns: regular ? header : null, isRow: true }));
 }
 
-function isHeaderRow(cells: readonly string[]): boolean {
-  return cells.every((cell) => /\p{L}/u.test(cell) && cell.length <= 40 && !/\d{3}|%$/.test(cell));
-}
-
-function isHeading(block: string): boolean {
-  return block.length <= LONGEST_HEADING && !/[.;,?!]["”)]?$|\b(?:and|or)$/.test(block) && !/^\(?\p{Ll}/u.test(block);
+function isHeading(paragraph: string): boolean {
+  return paragraph.length <= LONGEST_HEADING && !/[.;,?!]["”)]?$|\b(?:and|or)$|^\(?\p{Ll}/u.test(paragraph);
 }
 
 function piecesOf(paragraph: string): string[] {
-  if (paragraph.length <= WHOLE_PARAGRAPH) return [paragraph];
   const pieces: string[] = [];
   for (const sentence of sentencesOf(paragraph)) {
     const last = pieces.at(-1);
-    if (last !== undefined && last.length + sentence.length < WHOLE_PARAGRAPH)
-      pieces[pieces.length - 1] = `${last} ${sentence}`;
-    else
-      pieces.push(
-        sentence.length > LONGEST_EXCERPT ? `${sentence.slice(0, LONGEST_EXCERPT).replace(/ \S*$/, '')} …` : sentence,
-      );
+    if (last !== undefined && last.length + sentence.length < SHORT_PARAGRAPH)
+      pieces.splice(-1, 1, `${last} ${sentence}`);
+    else pieces.push(clip(sentence));
   }
   return pieces;
+}
+
+function clip(text: string): string {
+  return text.length > LONGEST_EXCERPT
+    ? `${text.slice(0, LONGEST_EXCERPT).replace(/ \S*$/, '').toWellFormed()} …`
+    : text;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
 }

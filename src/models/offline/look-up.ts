@@ -15,13 +15,8 @@ export function* lookUp({ text, askInstead }: Query): Script {
   const fromTable = tableRanksHigh && !asksForStatistic(text) ? yield* askTable(text) : null;
   if (fromTable !== null) return fromTable;
   const excerpts = chooseExcerpts(text, pages);
-  if (excerpts.length === 0) return noAnswer(askInstead);
-  return paragraphs(
-    excerpts.length === 1 ? 'The closest passage is:' : 'The closest passages are:',
-    quoteAll(excerpts),
-  );
-}
-
-function noAnswer(askInstead: string): string {
-  return `I could not find an answer to that in the documents. Please ask ${askInstead.replace(/\.$/, '')}.`;
+  const elsewhere = `ask ${askInstead.replace(/\.$/, '')}.`;
+  if (excerpts.length === 0) return `I could not find an answer to that in the documents. Please ${elsewhere}`;
+  const lead = excerpts.length === 1 ? 'The closest passage is:' : 'The closest passages are:';
+  return paragraphs(lead, quoteAll(excerpts), `If you need more than that, ${elsewhere}`);
 }

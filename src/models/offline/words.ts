@@ -25,8 +25,17 @@ const SAME = new Map(
 
 /** The words that carry a text's meaning, each cut to its stem. */
 export function terms(text: string): string[] {
-  const words = text.toLowerCase().match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+/gu) ?? [];
+  const words = joined(text.toLowerCase()).match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+(?:#\w+)?/gu) ?? [];
   return words.filter((word) => !COMMON.has(word)).map((word) => stem(SAME.get(word) ?? word));
+}
+
+/** "Tier 2" is one thing, the same as Tier II, and "co-operative" is one word. */
+function joined(text: string): string {
+  return text
+    .replace(/\b(co|re|non|sub|pre)-/g, '$1')
+    .replace(/\b(tier|class|level|category|pillar|stage|grade)[ -]?(\d|i{1,3}|[a-d])\b/g, (_, kind, mark) => {
+      return `${kind}#${mark.startsWith('i') ? mark.length : mark}`;
+    });
 }
 
 /** Crude, but both sides of a match are cut alike: "approves", "approved" and "approval" meet. */
@@ -38,6 +47,16 @@ function stem(word: string): string {
     .replace(/(?<=.{3})e$/, '')
     .replace(/(?<=..)(\p{L})\1$/u, '$1')
     .replace(/(?<=...)iz$/, 'is');
+}
+
+/** The words of `spelt` that an acronym in `text` stands for: "UCBs" says "urban co-operative bank". */
+export function abbreviatedIn(text: string, spelt: string): { acronym: string; words: string }[] {
+  const words = spelt.match(/\p{L}[\p{L}-]*/gu) ?? [];
+  const initials = words.map((word) => word.charAt(0).toUpperCase().charAt(0)).join('');
+  return (text.match(/\b[A-Z]{3,6}(?=s?\b)/g) ?? []).flatMap((acronym) => {
+    const start = initials.indexOf(acronym);
+    return start < 0 ? [] : [{ acronym, words: words.slice(start, start + acronym.length).join(' ') }];
+  });
 }
 
 /** How many different words of `wanted` the text has. */
