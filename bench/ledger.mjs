@@ -41,17 +41,14 @@ function ledgerOf(events) {
   const home = join(flags.cache ?? scratch, `ledger-${events}`);
   if (existsSync(home)) return home;
   rmSync(`${home}.partial`, { recursive: true, force: true });
-  writeTraffic(`${home}.partial`, events, (ledger, batch) => {
-    ledger.db.pragma('synchronous = OFF');
-    ledger.transact(batch);
-  });
+  writeTraffic(`${home}.partial`, events, { bulk: true });
   renameSync(`${home}.partial`, home);
   return home;
 }
 
 function measureAppends(events) {
   const start = performance.now();
-  writeTraffic(join(scratch, 'appends'), events, (_, batch) => batch());
+  writeTraffic(join(scratch, 'appends'), events, { bulk: false });
   const rate = (events * 1000) / (performance.now() - start);
   console.log(`append, a durable commit for each event with its case row and outbox: ${whole(rate)} events/s`);
 }

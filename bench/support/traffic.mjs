@@ -1,9 +1,12 @@
 // Synthetic questions for the ledger's benchmark: twenty events each, of about 2 KB, in the product's real shapes.
+import { randomUUID } from 'node:crypto';
+import { rowOf } from '../../dist/cases/row.js';
 import { CaseStore } from '../../dist/cases/store.js';
+import { transition } from '../../dist/cases/transition.js';
 import { sha256 } from '../../dist/domain/hash.js';
 import { openLedger } from '../../dist/ledger/open.js';
 
-export const EVENTS_A_QUESTION = 20;
+const EVENTS_A_QUESTION = 20;
 const AT_ONCE = 10;
 const WORDS = `capital ratio bank shall maintain minimum exposure limit board circular customer account within days
   provision asset weighted tier reserve liquidity report quarter officer approval loan interest the of and to a`.split(
@@ -16,10 +19,12 @@ function random(below) {
   return seed % below;
 }
 
+const CORPUS = Array.from({ length: 100_000 }, () => WORDS[random(WORDS.length)]).join(' ');
+
+/** No text repeats, and none is plain ASCII, which is quicker to decode. */
 function prose(characters) {
-  let text = `₹${random(1e9)}`;
-  while (text.length < characters) text += ` ${WORDS[random(WORDS.length)]}`;
-  return text;
+  const start = random(CORPUS.length - characters);
+  return `₹${random(1e9)} ${CORPUS.slice(start, start + characters - 11)}`;
 }
 
 const SYSTEM = prose(1500);
@@ -86,16 +91,43 @@ function* question(cases, n) {
   yield deliver('progress', prose(600));
 }
 
-/** `commit` runs a batch of questions: in one transaction for speed, or as the bot does, an event at a time. */
-export function writeTraffic(home, events, commit) {
+/** Writes the same events and rows as CaseStore, but each row only once, and no outbox. */
+class BulkStore {
+  #open = new Map();
+
+  constructor(ledger) {
+    this.ledger = ledger;
+    ledger.db.pragma('synchronous = OFF');
+  }
+
+  open(asker, data) {
+    return this.record(randomUUID(), { type: 'case.asked', data }, asker);
+  }
+
+  record(id, fact, actor = null) {
+    const c = transition(this.#open.get(id) ?? null, this.ledger.append({ ...fact, case: id, actor }));
+    this.#open.set(id, c);
+    if (!c.ending) return c;
+    const row = rowOf(c);
+    const columns = Object.keys(row);
+    this.ledger.db.prepare(`INSERT INTO cases (${columns}) VALUES (${columns.map((name) => `@${name}`)})`).run(row);
+    this.#open.delete(id);
+    return c;
+  }
+}
+
+/** Writes as the bot does, a durable commit an event, or in `bulk`, to build a large ledger quickly. */
+export function writeTraffic(home, events, { bulk }) {
   let ticks = 0;
   const ledger = openLedger(home, () => new Date(Date.UTC(2026, 0, 1) + 20_000 * ticks++));
-  const cases = new CaseStore(ledger);
-  for (let first = 0; first * EVENTS_A_QUESTION < events; first += AT_ONCE) {
+  const cases = bulk ? new BulkStore(ledger) : new CaseStore(ledger);
+  const runBatch = (first) => {
     let running = Array.from({ length: AT_ONCE }, (_, i) => question(cases, first + i));
-    commit(ledger, () => {
-      while (running.length > 0) running = running.filter((life) => !life.next().done);
-    });
+    while (running.length > 0) running = running.filter((life) => !life.next().done);
+  };
+  for (let first = 0; first * EVENTS_A_QUESTION < events; first += AT_ONCE) {
+    if (bulk) ledger.transact(() => runBatch(first));
+    else runBatch(first);
   }
   ledger.close();
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -32,11 +32,14 @@ export class FileWriter {
   }
 
   write(content: string | Uint8Array): void {
-    // A UTF-16 unit takes at most three bytes.
-    const atMost = content.length * 3;
-    if (typeof content !== 'string' || this.#used + atMost > CHUNK) this.#flush();
-    if (typeof content === 'string' && atMost <= CHUNK) this.#used += this.#buffer.write(content, this.#used);
-    else this.#put(content);
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    if (this.#used + bytes.length > CHUNK) this.#flush();
+    if (bytes.length > CHUNK) {
+      this.#put(bytes);
+    } else {
+      this.#buffer.set(bytes, this.#used);
+      this.#used += bytes.length;
+    }
   }
 
   /** The SHA-256 of the file. Closing again is harmless. */
@@ -57,7 +60,7 @@ export class FileWriter {
     this.#used = 0;
   }
 
-  #put(content: string | Uint8Array): void {
+  #put(content: Uint8Array): void {
     this.#hash.update(content);
     writeFileSync(this.#fd, content);
   }
@@ -87,13 +90,12 @@ export function copyPrivately(from: string, to: string): string {
   return file.close();
 }
 
-/** Shows each line to `visit`, which must not keep it, and returns the file's SHA-256. */
-export function readLines(path: string, visit: (line: Buffer, number: number) => void): string {
-  const hash = createHash('sha256');
+/** Shows each line to `visit`, which must not keep it, and feeds the whole file to `hash`. */
+export function readLines(path: string, visit: (line: Buffer, number: number) => void, hash?: Hash): void {
   let begun: Buffer[] = [];
   let number = 0;
   for (const chunk of chunksOf(path)) {
-    hash.update(chunk);
+    hash?.update(chunk);
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       const rest = chunk.subarray(start, end);
@@ -105,7 +107,6 @@ export function readLines(path: string, visit: (line: Buffer, number: number) =>
     if (begun.length * CHUNK > MAX_LINE) throw new PlainError(`${path}, line ${number + 1}, is longer than 256 MB.`);
   }
   if (begun.length > 0) visit(Buffer.concat(begun), ++number);
-  return hash.digest('hex');
 }
 
 /** The ordinary files under a folder, by their paths within it. Links are not followed. */

@@ -12,10 +12,12 @@ export interface Entry {
   /** Null when the bot acted by itself. */
   who: string | null;
   title: string;
+  /** What a person, a model or a tool wrote. It is kept apart from `notes`, so that it cannot pass for them. */
   text: string;
+  notes: string[];
 }
 
-type Told = [title: string, ...paragraphs: (string | null | false)[]];
+type Told = [title: string, text?: string | null, ...notes: (string | null | false)[]];
 
 const RELEASES = {
   unreviewed: 'Released without review',
@@ -48,6 +50,7 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
   ],
   'case.held': ({ tier, quorum, reasons }) => [
     `Held for review: ${tier}, needing ${quorum} to approve`,
+    null,
     tellReasons(reasons),
   ],
   'hold.shown': ({ expireAt }, time) => [`Card delivered to compliance; expires ${time(expireAt)}`],
@@ -60,7 +63,7 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
   'draft.edited': ({ text, evidence }) => ['Draft edited', text, ...tellEvidence(evidence)],
   'vote.cast': ({ decision, textHash, eligible, message, note }) => [
     `Voted to ${decision} the text ${textHash.slice(0, 12)}`,
-    message && `To the asker: ${message}`,
+    message,
     note && `Note: ${note}`,
     `Eligible to vote: ${eligible.join(', ')}`,
   ],
@@ -91,9 +94,9 @@ export function storyOf(events: readonly RecordedEvent[], time: LocalTime): Entr
   const names = new Map(events.flatMap((event) => namesIn(event, events[0]?.actor?.id)));
   return events.map((event) => {
     const { seq, at, type, actor } = event;
-    const [title, ...paragraphs] = tell(event, time);
+    const [title, text, ...notes] = tell(event, time);
     const who = actor && personInWords({ id: actor.id, name: names.get(actor.id) ?? actor.name });
-    return { seq, time: time(at), type, who, title, text: paragraphs.filter(Boolean).join('\n\n') };
+    return { seq, time: time(at), type, who, title, text: text ?? '', notes: notes.flatMap((note) => note || []) };
   });
 }
 
@@ -122,14 +125,14 @@ function tellModelCall({
 }: ModelCall): Told {
   const served = reportedModel && reportedModel !== requestedModel ? ` (answered as ${reportedModel})` : '';
   const cost = `${usage.inputTokens} tokens in, ${usage.outputTokens} out, ${Math.round(milliseconds)} ms`;
-  return [`Model call (${purpose}): ${provider}/${requestedModel}${served}, ${cost}`, error && `Failed: ${error}`];
+  return [`Model call (${purpose})${error ? ' failed' : ''}`, error, `${provider}/${requestedModel}${served}, ${cost}`];
 }
 
 function tellStep(step: Step): Told {
   return [
     `Tool ${step.tool}${step.isError ? ' failed' : ''}`,
-    `Arguments: ${JSON.stringify(step.arguments ?? null)}`,
     step.result,
+    `Arguments: ${JSON.stringify(step.arguments ?? null)}`,
   ];
 }
 
@@ -159,5 +162,7 @@ function tellEvidence({ findings, figures, cited }: Evidence): (string | null)[]
 }
 
 function list(heading: string, items: readonly string[]): string | null {
-  return items.length === 0 ? null : [`${heading}:`, ...items.map((item) => `• ${item}`)].join('\n');
+  return items.length === 0
+    ? null
+    : [`${heading}:`, ...items.map((item) => `• ${item.replace(/\s+/g, ' ')}`)].join('\n');
 }

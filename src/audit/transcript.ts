@@ -7,9 +7,10 @@ import { storyOf } from './story.js';
 /** A case as plain text. Recorded words are set behind a bar, so that none can pass for an event of their own. */
 export function transcriptOf(events: readonly RecordedEvent[], time: LocalTime): string {
   const c = foldCase(events);
-  const entries = storyOf(events, time).map(({ seq, time, who, title, text }) => {
+  const entries = storyOf(events, time).map(({ seq, time, who, title, text, notes }) => {
     const heading = [time, `event ${seq}`, who, title].filter(Boolean).join(' · ').replace(/\s+/g, ' ');
-    return text ? `${heading}\n${text.replace(/^/gm, '  | ')}` : heading;
+    const lines = [heading, text && text.replace(/^/gm, '  | '), ...notes.map((note) => note.replace(/^/gm, '  '))];
+    return lines.filter(Boolean).join('\n');
   });
   return [c && `Case ${c.id}: ${STANDINGS[standingOf(c)]}`, ...entries].filter(Boolean).join('\n\n');
 }

@@ -5,11 +5,13 @@ import { readSnapshot } from '../ledger/open.js';
 import { writeExport } from './export/write.js';
 import { ZipWriter } from './export/zip.js';
 import { chunksOf, FileWriter, filesUnder } from './files.js';
+import { checkExportCases } from './verify/export-cases.js';
 import { verifyLedger } from './verify/ledger.js';
 import type { Trust, Verification } from './verify/verification.js';
 
 const JOBS = {
   writeExport,
+  checkExportCases,
   verifyHome: ({ home, trust }: { home: string; trust: Trust }): Verification =>
     readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)),
   zipFolder: ({ folder, outFile }: { folder: string; outFile: string }): void => {

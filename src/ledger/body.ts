@@ -26,8 +26,8 @@ const REPEATED: Partial<Record<EventType, ReadonlyMap<string, number>>> = {
 
 const MAX_DEPTH = 64;
 
-/** A reference is `{"$text": hash}`. Data cannot imitate it, because each key of its own that starts with $ gains another. */
-const REFERENCE = /\{"\$text":"([0-9a-f]{64})"\}/g;
+/** A reference is `{"$text": hash}`. Data cannot imitate one: each key of its own that starts with $ gains another. */
+const REFERENCE_START = '{"$text":"';
 
 export type TextSource = (hash: string) => string;
 
@@ -94,6 +94,8 @@ function expand(value: unknown, textOf: TextSource): unknown {
 }
 
 /** The hashes of the texts that a body names. */
-export function referencesIn(body: string): string[] {
-  return Array.from(body.matchAll(REFERENCE), ([, hash]) => String(hash));
+export function referencesIn(body: Buffer): string[] {
+  // Read as Latin-1, which costs nothing to decode and leaves ASCII as it is.
+  const [, ...rests] = body.toString('latin1').split(REFERENCE_START);
+  return rests.map((rest) => rest.slice(0, 64));
 }

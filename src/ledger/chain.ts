@@ -1,4 +1,5 @@
 import { sha256 } from '../domain/hash.js';
+import { referencesIn } from './body.js';
 import { type Checkpoint, readCheckpoints } from './checkpoint.js';
 import { EMPTY_HEAD, type Head, type Header } from './header.js';
 import { Problems } from './problems.js';
@@ -8,7 +9,7 @@ export interface Link {
   header: Header;
   headerText: string;
   hash: string;
-  body: string | Buffer | null;
+  body: Buffer | null;
 }
 
 /** Checks a chain one link at a time, in constant memory. */
@@ -23,7 +24,10 @@ export class ChainCheck {
   lastCheckpoint: Checkpoint | null = null;
 
   /** `outside` are checkpoints that were kept elsewhere. */
-  constructor(outside: readonly Checkpoint[]) {
+  constructor(
+    outside: readonly Checkpoint[],
+    private readonly hasText: (hash: string) => boolean,
+  ) {
     for (const checkpoint of outside) {
       this.#outside.set(checkpoint.seq, [...(this.#outside.get(checkpoint.seq) ?? []), checkpoint]);
     }
@@ -35,6 +39,7 @@ export class ChainCheck {
     this.events++;
     this.#checkPlace(link.header);
     const intact = this.#checkHashes(link);
+    if (intact) this.#checkTexts(link);
     if (intact && type === 'checkpoint.signed') this.#checkRecordedCheckpoint(link);
     for (const checkpoint of this.#outside.get(seq) ?? []) {
       if (checkpoint.hash === link.hash) continue;
@@ -48,7 +53,9 @@ export class ChainCheck {
 
   /** Counts a line that is no event at all in the place of the next one. */
   addUnreadable(where: string): void {
-    this.#problems.add(`Event ${this.head.seq + 1} was changed, or a line was inserted there: ${where} is not an event.`);
+    this.#problems.add(
+      `Event ${this.head.seq + 1} was changed, or a line was inserted there: ${where} is not an event.`,
+    );
   }
 
   problems(): string[] {
@@ -90,6 +97,11 @@ export class ChainCheck {
       `Event ${header.seq} was changed: its ${headerChanged ? 'header' : 'body'} does not match its hash.`,
     );
     return false;
+  }
+
+  #checkTexts({ header, body }: Link): void {
+    const lost = body && referencesIn(body).find((hash) => !this.hasText(hash));
+    if (lost) this.#problems.add(`Event ${header.seq} was changed: its text ${lost} was altered or removed.`);
   }
 
   /** A checkpoint is recorded straight after the event that it signs. */

@@ -12,11 +12,11 @@ interface BodyRow {
   body: string;
 }
 
-type LinkRow = [number, string, string, string | null, string, string, string, string];
+type LinkRow = [number, string, string, string | null, string, string, string, Buffer];
 
 export interface StoredLink extends Link {
   caseId: string | null;
-  body: string;
+  body: Buffer;
 }
 
 const SELECT = 'SELECT seq, at, type, body FROM events';
@@ -65,7 +65,9 @@ export class EventReader {
   /** The whole chain as it is stored, one row at a time. */
   *links(): Generator<StoredLink> {
     const rows = this.db
-      .prepare<[], LinkRow>('SELECT seq, at, type, case_id, body_hash, prev, hash, body FROM events ORDER BY seq')
+      .prepare<[], LinkRow>(
+        'SELECT seq, at, type, case_id, body_hash, prev, hash, CAST(body AS BLOB) FROM events ORDER BY seq',
+      )
       .raw();
     for (const [seq, at, type, caseId, bodyHash, prev, hash, body] of rows.iterate()) {
       const header = { seq, at, type, caseTag: caseTagOf(caseId), bodyHash, prev };

@@ -86,7 +86,7 @@ describe('decisions.csv', () => {
     const cells = (await sheetOf(exported)).slice(1).map((row) => String(row[7]));
     expect(cells.slice(0, formulas.length)).toEqual(formulas);
     expect(cells.at(-1)).toHaveLength(32_767);
-    expect(verifyExport(exported.folder).ok).toBe(true);
+    expect((await verifyExport(exported.folder)).ok).toBe(true);
     expect(exported.standalone().status).toBe(0);
   });
 });
@@ -101,10 +101,10 @@ describe('a filter', () => {
     [{ outcome: 'failed' }, ['failed']],
     [{ outcome: 'open' }, ['waiting']],
     [{ from: '2027-01-01' }, []],
-  ])('of %o selects its cases, verifies, and discloses no other', (filter, names) => {
+  ])('of %o selects its cases, verifies, and discloses no other', async (filter, names) => {
     const exported = Exported.of(h, filter);
     expect(exported.rows().map((row) => row.case)).toEqual(names.map((name) => ids[name]));
-    expect(verifyExport(exported.folder)).toMatchObject({ ok: true, events: h.ledger.head().seq });
+    expect(await verifyExport(exported.folder)).toMatchObject({ ok: true, events: h.ledger.head().seq });
     const everything = filesUnder(exported.folder)
       .map((name) => exported.read(name))
       .join();
@@ -114,7 +114,7 @@ describe('a filter', () => {
     }
   });
 
-  it("withholds the turns of a follow-up's prompt that quote a case left out", () => {
+  it("withholds the turns of a follow-up's prompt that quote a case left out", async () => {
     const thread = new History(scratch());
     const earlier = ['What is the "secret"\nlimit?', 'The limit is 77 crore.'];
     thread.answer(earlier[0]!, { thread: '1.1', draft: earlier[1], asker: ANALYST });
@@ -122,7 +122,7 @@ describe('a filter', () => {
     const exported = Exported.of(thread, { user: 'Employee' });
     expect(exported.read('texts.jsonl')).toContain('And for a branch?');
     for (const name of filesUnder(exported.folder)) expect(exported.read(name)).not.toMatch(/secret|77 crore/);
-    expect(verifyExport(exported.folder).ok).toBe(true);
+    expect((await verifyExport(exported.folder)).ok).toBe(true);
     expect(exported.standalone().status).toBe(0);
     expect(Exported.of(thread).manifest.withheldTexts).toEqual([]);
   });
@@ -146,7 +146,7 @@ describe('an export', () => {
       writeFileSync(join(folder, name), bytes);
 
     const unzipped = new Exported(folder);
-    expect(verifyExport(folder, { publicKey: asked.key.publicKey }).ok).toBe(true);
+    expect((await verifyExport(folder, { publicKey: asked.key.publicKey })).ok).toBe(true);
     expect(unzipped.read(`sources/${sha256(PAGE).slice(0, 12)}-travel.txt`)).toBe(PAGE);
     expect(asked.ledger.latest('export.made')).toMatchObject({
       actor: AUDITOR,

@@ -20,13 +20,14 @@ const total = h.ledger.head().seq;
 const whole = Exported.of(h);
 const stranger = parseSigningKey(newKeyPem(), '');
 
-const firstProblem = ({ folder }: Exported, trust = {}) => verifyExport(folder, trust).problems[0];
+const problemsOf = async ({ folder }: Exported, trust = {}) => (await verifyExport(folder, trust)).problems;
+const firstProblem = async (exported: Exported, trust = {}) => (await problemsOf(exported, trust))[0];
 const seqOf = (id: string, type: string) => h.ledger.eventsOf(id).find((event) => event.type === type)!.seq;
 
 describe('an untouched export', () => {
-  it('verifies with both verifiers, by its key or by a checkpoint', () => {
+  it('verifies with both verifiers, by its key or by a checkpoint', async () => {
     const { publicKey } = h.key;
-    expect(verifyExport(whole.folder, { publicKey, checkpoints })).toMatchObject({
+    expect(await verifyExport(whole.folder, { publicKey, checkpoints })).toMatchObject({
       ok: true,
       events: total,
       problems: [],
@@ -37,14 +38,14 @@ describe('an untouched export', () => {
     });
   });
 
-  it('still verifies after a file manager and a spreadsheet have left their litter', () => {
+  it('still verifies after a file manager and a spreadsheet have left their litter', async () => {
     const shown = whole.copy();
     for (const name of ['.DS_Store', '~$decisions.xlsx']) writeFileSync(join(shown.folder, name), '');
-    expect(firstProblem(shown)).toBeUndefined();
+    expect(await firstProblem(shown)).toBeUndefined();
     expect(shown.standalone().status).toBe(0);
   });
 
-  it("ships a verifier that imports only Node's standard library", () => {
+  it("ships a verifier that imports only Node's standard library", async () => {
     const imported = [...whole.read('verify.mjs').matchAll(/from '(.*)'/g)].map(([, name]) => name);
     expect(imported).toEqual(['node:crypto', 'node:fs', 'node:path', 'node:util']);
   });
@@ -66,109 +67,106 @@ describe('names the first event that was', () => {
     ['inserted', (e) => e.splice(20, 0, e[19]), 'Event 20 appears again after event 20: an event was inserted'],
     ['reordered', (e) => e.splice(19, 2, e[20], e[19]), 'Event 20 was reordered'],
     ['cut off the end', (e) => e.splice(-3), `Event ${total - 2} was removed: the end is cut off`],
-  ])('%s', (_, change, problem) => {
+  ])('%s', async (_, change, problem) => {
     const altered = whole.copy().editEvents(change);
-    expect(firstProblem(altered)).toContain(problem);
+    expect(await firstProblem(altered)).toContain(problem);
     expect(altered.standalone()).toMatchObject({ status: 1, stdout: expect.stringMatching(/^FAILED: Event \d/) });
   });
 });
 
 describe('catches', () => {
   const editRow = () => whole.copy().edit('decisions.csv', (csv) => csv.replace(',rejected,', ',released,'));
+  const dropCheckpoint = (events: any[]) => Object.assign(events[signedSeq].header, { type: 'backup.made' });
   const rewriteHistory = () => whole.copy().edit('events.jsonl', (text) => text.replace('A drill.', 'A test.'));
 
-  it('an edited decisions.csv', () => {
-    expect(verifyExport(editRow().folder).problems).toContain(
-      'decisions.csv was changed: it does not match the manifest.',
-    );
+  it('an edited decisions.csv', async () => {
+    expect(await problemsOf(editRow())).toContain('decisions.csv was changed: it does not match the manifest.');
     expect(editRow().standalone().stdout).toContain('decisions.csv was changed');
   });
 
-  it('an edited table, even when the firm signs it again', () => {
-    expect(firstProblem(editRow().signAgain(h.key))).toBe(
+  it('an edited table, even when the firm signs it again', async () => {
+    expect(await firstProblem(editRow().signAgain(h.key))).toBe(
       `decisions.csv was changed: it disagrees with the events at case ${ids.rejected}.`,
     );
     const padded = whole.copy().edit('votes.csv', (csv) => `${csv}made,up\r\n`);
-    expect(firstProblem(padded.signAgain(h.key))).toMatch(/votes.csv .* rows that no event supports/);
+    expect(await firstProblem(padded.signAgain(h.key))).toMatch(/votes.csv .* rows that no event supports/);
   });
 
-  it("an export signed with a stranger's key, given the real key or a checkpoint", () => {
+  it("an export signed with a stranger's key, given the real key or a checkpoint", async () => {
     const forged = whole.copy().signAgain(stranger);
-    expect(firstProblem(forged)).toBeUndefined();
+    expect(await firstProblem(forged)).toBeUndefined();
     for (const trust of [{ publicKey: h.key.publicKey }, { checkpoints }])
-      expect(firstProblem(forged, trust)).toMatch(/signed with the key/);
+      expect(await firstProblem(forged, trust)).toMatch(/signed with the key/);
     expect(forged.standalone('--checkpoint', token).stdout).toContain('another key');
   });
 
-  it('a chain rebuilt under a checkpoint that it records', () => {
+  it('a chain rebuilt under a checkpoint that it records', async () => {
     const rebuilt = rewriteHistory().rebuildChain().signAgain(h.key);
-    expect(firstProblem(rebuilt)).toMatch(`Event ${signedSeq + 1} is a checkpoint of another chain`);
+    expect(await firstProblem(rebuilt)).toMatch(`Event ${signedSeq + 1} is a checkpoint of another chain`);
     expect(rebuilt.standalone().stdout).toContain('was rebuilt');
   });
 
-  it('a chain that the firm rebuilt without its checkpoints, given one from elsewhere', () => {
-    const rebuilt = rewriteHistory()
-      .editEvents((events) => Object.assign(events[signedSeq].header, { type: 'backup.made' }))
-      .rebuildChain()
-      .signAgain(h.key);
-    expect(firstProblem(rebuilt)).toBeUndefined();
-    expect(firstProblem(rebuilt, { checkpoints })).toMatch(`Event ${signedSeq} is not the one in the checkpoint`);
+  it('a chain that the firm rebuilt without its checkpoints, given one from elsewhere', async () => {
+    const rebuilt = rewriteHistory().editEvents(dropCheckpoint).rebuildChain().signAgain(h.key);
+    expect(await firstProblem(rebuilt)).toBeUndefined();
+    expect(await firstProblem(rebuilt, { checkpoints })).toMatch(`Event ${signedSeq} is not the one in the checkpoint`);
     expect(rebuilt.standalone('--checkpoint', token).stdout).toContain('was rebuilt');
   });
 
-  it('a tail that the firm cut off before a checkpoint', () => {
+  it('a tail that the firm cut off before a checkpoint', async () => {
     const cut = whole
       .copy()
       .editEvents((events) => events.splice(30))
       .signAgain(h.key);
-    expect(firstProblem(cut, { checkpoints })).toMatch('Event 31 is missing');
+    expect(await firstProblem(cut, { checkpoints })).toMatch('Event 31 is missing');
     expect(cut.standalone('--checkpoint', token).stdout).toContain('Event 31 is missing');
   });
 
-  it('a release that its votes do not support, however well the chain is forged', () => {
+  it('a release that its votes do not support, however well the chain is forged', async () => {
     const forged = whole
       .copy()
       .editEvents((events) => Object.assign(events[seqOf(ids.approved, 'case.held') - 1].body.data, { quorum: 2 }))
+      .editEvents(dropCheckpoint)
       .rebuildChain()
       .signAgain(h.key);
-    expect(verifyExport(forged.folder).problems).toContain(
+    expect(await problemsOf(forged)).toContain(
       `Event ${seqOf(ids.approved, 'case.released')} of case ${ids.approved}: Not allowed: a release without a quorum.`,
     );
   });
 
-  it('a changed prompt', () => {
+  it('a changed prompt', async () => {
     const altered = whole
       .copy()
       .edit('texts.jsonl', (text) => text.replace('regulated', 'unregulated'))
       .signAgain(h.key);
-    expect(firstProblem(altered)).toMatch(/^Event 4 of case .* text .* was changed/);
+    expect(await firstProblem(altered)).toMatch(/^Event 4 was changed: its text/);
     expect(altered.standalone().status).toBe(1);
   });
 
-  it('a withheld body of a listed case, even when the firm signs it again', () => {
+  it('a withheld body of a listed case, even when the firm signs it again', async () => {
     const seq = seqOf(ids.approved, 'action.refused');
     const altered = Exported.of(h, { outcome: 'approved' })
       .editEvents((events) => Object.assign(events[seq - 1], { body: null }))
       .signAgain(h.key);
-    expect(firstProblem(altered)).toBe(
+    expect(await firstProblem(altered)).toBe(
       `Event ${seq} belongs to the listed case ${ids.approved}, but its body is missing.`,
     );
     expect(altered.standalone().stdout).toContain(`The body of event ${seq} is missing`);
   });
 
-  it('a case that the firm left out of its period', () => {
+  it('a case that the firm left out of its period', async () => {
     const altered = Exported.of(h, { from: '2026-03-03', outcome: 'expired' }).signAgain(
       h.key,
       ({ filter }) => delete filter.outcome,
     );
-    expect(firstProblem(altered)).toMatch(/in the export's period, but its case was left out/);
+    expect(await firstProblem(altered)).toMatch(/in the export's period, but its case was left out/);
   });
 
-  it('a changed filter', () => {
+  it('a changed filter', async () => {
     const altered = Exported.of(h, { outcome: 'expired' }).edit('manifest.json', (text) =>
       text.replace('Kolkata', 'Calcutta'),
     );
-    expect(verifyExport(altered.folder).problems).toEqual(['manifest.json does not match its signature.']);
+    expect(await problemsOf(altered)).toEqual(['manifest.json does not match its signature.']);
   });
 });
 
@@ -194,9 +192,14 @@ describe.each([
   const place = fc.noBias(fc.nat());
 
   /** Alters one of the files at a time, and puts it back. */
-  function expectCaught({ folder }: Exported, names: string[], verifies: () => boolean, numRuns: number) {
+  async function expectCaught(
+    { folder }: Exported,
+    names: string[],
+    verifies: () => boolean | Promise<boolean>,
+    numRuns: number,
+  ) {
     const alter = fc.constantFrom(...ALTERATIONS);
-    const property = fc.property(fc.constantFrom(...names), alter, place, place, (name, change, a, b) => {
+    const property = fc.asyncProperty(fc.constantFrom(...names), alter, place, place, async (name, change, a, b) => {
       const path = join(folder, name);
       const original = readFileSync(path);
       const altered = change(original, a, b);
@@ -204,48 +207,58 @@ describe.each([
       if (altered) writeFileSync(path, altered);
       else rmSync(path);
       try {
-        expect(verifies()).toBe(false);
+        expect(await verifies()).toBe(false);
       } finally {
         writeFileSync(path, original);
       }
     });
-    fc.assert(property, { seed: 6, numRuns });
-    expect(verifies()).toBe(true);
+    await fc.assert(property, { seed: 6, numRuns });
+    expect(await verifies()).toBe(true);
   }
 
-  function verifies({ folder }: Exported) {
+  async function verifies({ folder }: Exported) {
     try {
-      return verifyExport(folder).ok;
+      return (await verifyExport(folder)).ok;
     } catch (error) {
       if (error instanceof PlainError) return false;
       throw error;
     }
   }
 
-  it('is caught', () => {
+  it('is caught', async () => {
     const target = make();
-    expectCaught(target, filesUnder(target.folder), () => verifies(target), 200);
+    await expectCaught(target, filesUnder(target.folder), () => verifies(target), 200);
   });
 
-  it('is caught in the events by the chain itself, without the hash of the file', () => {
+  it('is caught in the events by the chain itself, without the hash of the file', async () => {
     const target = make();
-    const chainHolds = () =>
-      verifyExport(target.folder).problems.every((problem) => problem.startsWith('events.jsonl'));
-    expectCaught(target, ['events.jsonl'], chainHolds, 150);
+    const chainHolds = async () => (await problemsOf(target)).every((problem) => problem.startsWith('events.jsonl'));
+    await expectCaught(target, ['events.jsonl'], chainHolds, 150);
   });
 
-  it('is caught by the shipped verifier', () => {
+  it('is caught by the shipped verifier', async () => {
     const target = make();
     const names = filesUnder(target.folder).filter((name) => name !== 'verify.mjs');
-    expectCaught(target, names, () => target.standalone().status === 0, 12);
+    await expectCaught(target, names, () => target.standalone().status === 0, 12);
   });
 });
 
-it('names an added file, and refuses an export in a newer format', () => {
+it('verifies a large export, which takes two threads, as closely as a small one', async () => {
+  const large = new History(scratch());
+  const id = large.answer('A question?');
+  const data = { kind: 'outcome', channel: 'CGENERAL', ts: '1', part: 0, text: 'word '.repeat(3_400_000) };
+  large.ledger.append({ type: 'message.delivered', case: null, actor: null, data });
+  const exported = Exported.of(large);
+  expect(await problemsOf(exported)).toEqual([]);
+  exported.edit('decisions.csv', (csv) => csv.replace('A question', 'No question'));
+  expect(await firstProblem(exported)).toContain(`disagrees with the events at case ${id}`);
+});
+
+it('names an added file, and refuses an export in a newer format', async () => {
   const added = whole.copy();
   writeFileSync(join(added.folder, 'approvals.csv'), '');
-  expect(firstProblem(added)).toBe('approvals.csv was added: it is not in the manifest.');
+  expect(await firstProblem(added)).toBe('approvals.csv was added: it is not in the manifest.');
   expect(added.standalone().status).toBe(1);
   const newer = whole.copy().signAgain(h.key, (manifest) => Object.assign(manifest, { format: 2 }));
-  expect(() => verifyExport(newer.folder)).toThrow(/format 2/);
+  await expect(verifyExport(newer.folder)).rejects.toThrow(/format 2/);
 });

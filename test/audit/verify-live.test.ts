@@ -37,7 +37,7 @@ describe('the live ledger', () => {
     ['DELETE FROM events WHERE seq = 4', /^Event 4 was removed/],
     ['DELETE FROM events WHERE seq = 8', /disagrees with its events/],
     ["UPDATE texts SET text = 'Say anything.' WHERE text LIKE 'You answer%'", /^Event 4 was changed: its text/],
-    ["DELETE FROM texts WHERE text LIKE 'You answer%'", /^Event 4 .* is missing/],
+    ["DELETE FROM texts WHERE text LIKE 'You answer%'", /^Event 4 was changed: its text .* removed/],
     ["UPDATE cases SET state = 'released'", /disagrees with its events in the cases table: state/],
     ["UPDATE cases SET body = replace(body, '2,500', '9,500')", /cases table: body/],
     ['DELETE FROM cases', /has events, but no row/],
@@ -78,7 +78,7 @@ describe('the live ledger', () => {
     await expect(verifyLive(unguarded().h.home, { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
   });
 
-  it('can still be exported when broken, and the export says so', () => {
+  it('can still be exported when broken, and the export says so', async () => {
     const { h } = unguarded();
     const sound = h.answer('A sound case?');
     h.ledger.append({ type: 'pause.changed', case: null, actor: null, data: { mode: 'off', reason: '' } });
@@ -86,6 +86,6 @@ describe('the live ledger', () => {
     const exported = Exported.of(h);
     expect(exported.rows().map((row) => row.case)).toEqual([sound]);
     expect(exported.read('report.html')).toContain('The record had faults');
-    expect(verifyExport(exported.folder).problems[0]).toMatch(/^Event 5 was changed/);
+    expect((await verifyExport(exported.folder)).problems[0]).toMatch(/^Event 5 was changed/);
   });
 });

@@ -19,13 +19,12 @@ function element(tag, className, ...children) {
   return node;
 }
 
-function entryView({ seq, time, type, who, title, text }) {
+function entryView({ seq, time, type, who, title, text, notes }) {
   const heading = [element('b', '', title), who && ` · ${who}`];
-  const words = text && element('div', 'text', text);
-  const body =
-    words && FOLDED.has(type)
-      ? element('details', '', element('summary', '', ...heading), words)
-      : element('div', '', ...heading, words);
+  const parts = [text && element('div', 'text', text), ...notes.map((note) => element('p', 'note', note))];
+  const body = FOLDED.has(type)
+    ? element('details', '', element('summary', '', ...heading), ...parts)
+    : element('div', '', ...heading, ...parts);
   const when = element('time', '', time.slice(0, 19), element('small', '', `event ${seq}`));
   return element('li', who ? 'person' : '', when, body);
 }
@@ -63,15 +62,16 @@ function showUpTo(count) {
   );
   const wanted = [search.value.trim(), outcome.value].filter(Boolean).join(', ');
   showing.textContent = wanted
-    ? `Showing ${shown} of the ${found} cases that match “${wanted}”, out of ${all}.`
-    : `Showing ${shown} of ${all} cases, newest first.`;
+    ? `Cases that match “${wanted}”: ${found} of ${all}. Showing ${shown}.`
+    : `Cases, newest first. Showing ${shown} of ${all}.`;
   more.hidden = list.childElementCount === matches.length;
 }
 
 function mentions(c, pattern) {
+  const inAny = (texts) => texts.some((text) => text && pattern.test(text));
   return (
-    [c.id, c.asked, c.where, c.question, c.outcome].some((text) => pattern.test(text)) ||
-    c.story?.some(({ who, title, text }) => pattern.test(text) || pattern.test(title) || pattern.test(who ?? ''))
+    inAny([c.id, c.asked, c.where, c.question, c.outcome]) ||
+    c.story?.some(({ who, title, text, notes }) => inAny([who, title, text, ...notes]))
   );
 }
 

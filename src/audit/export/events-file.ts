@@ -18,7 +18,9 @@ export function writeEvents(folder: SignedFolder, snapshot: EventReader, selecti
   const events = folder.create(EVENTS_FILE);
   for (const link of snapshot.links()) {
     const shown = !filtered || isShown(link, selection);
-    events.write(`{"header":${link.headerText},"hash":"${link.hash}","body":${shown ? link.body : 'null'}}\n`);
+    events.write(`{"header":${link.headerText},"hash":"${link.hash}","body":`);
+    events.write(shown ? link.body : 'null');
+    events.write('}\n');
     if (!filtered || !shown) continue;
     for (const hash of referencesIn(link.body)) if (!selection.withheldTexts.has(hash)) named.add(idOf.get(hash));
   }
@@ -42,7 +44,7 @@ const LONGEST_START = 512;
 const CLOSING_BRACE = 0x7d;
 
 /** Cuts a line into the very bytes that were hashed. Null if it is not laid out as an event. */
-export function parseEventLine(line: Buffer): (Link & { body: Buffer | null }) | null {
+export function parseEventLine(line: Buffer): Link | null {
   const match = LINE_START.exec(line.toString('latin1', 0, LONGEST_START));
   if (!match || line[line.length - 1] !== CLOSING_BRACE) return null;
   const [start, headerText = '', at = '', bodyHash = '', caseTag = null, prev = '', seq, type = '', hash = ''] = match;

@@ -8,26 +8,22 @@ export interface Column {
   parts: { tone: string; name: string; value: number }[];
 }
 
+const WIDTH = 900;
 const HEIGHT = 190;
 const MARGIN = { left: 52, right: 8, top: 10, bottom: 24 };
 const TICKS = 4;
 
-export function columnChart(
-  title: string,
-  columns: readonly Column[],
-  format: (value: number) => string,
-  width = 900,
-): Html {
+export function columnChart(title: string, columns: readonly Column[], format: (value: number) => string): Html {
   const totals = columns.map(({ parts }) => parts.reduce((sum, { value }) => sum + value, 0));
   const step = tickStep(Math.max(...totals), totals.every(Number.isInteger));
   const scale = (HEIGHT - MARGIN.top - MARGIN.bottom) / (step * TICKS);
   const y = (value: number): string => (HEIGHT - MARGIN.bottom - value * scale).toFixed(1);
-  const slot = (width - MARGIN.left - MARGIN.right) / columns.length;
+  const slot = (WIDTH - MARGIN.left - MARGIN.right) / columns.length;
   const bar = Math.min(slot * 0.72, 56);
   const labelEvery = Math.ceil(56 / slot);
 
   const grid = Array.from({ length: TICKS + 1 }, (_, tick) => tick * step).map(
-    (value) => html`<line x1="${MARGIN.left}" x2="${width - MARGIN.right}" y1="${y(value)}" y2="${y(value)}"/>
+    (value) => html`<line x1="${MARGIN.left}" x2="${WIDTH - MARGIN.right}" y1="${y(value)}" y2="${y(value)}"/>
       <text x="${MARGIN.left - 8}" y="${y(value)}" dy="4" text-anchor="end">${format(value)}</text>`,
   );
   const stacks = columns.map(({ label, parts }, index) => {
@@ -44,7 +40,7 @@ export function columnChart(
   const series = columns[0]?.parts ?? [];
   const legend = series.length > 1 && series.map(({ tone, name }) => html`<span><i class="${tone}"></i>${name}</span>`);
   return html`<figure><figcaption><b>${title}</b>${legend}</figcaption>
-    <svg viewBox="0 0 ${width} ${HEIGHT}" role="img" aria-label="${title}">${grid}${stacks}</svg></figure>`;
+    <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">${grid}${stacks}</svg></figure>`;
 }
 
 /** A round step, four of which cover the tallest column. */

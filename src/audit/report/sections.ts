@@ -38,7 +38,7 @@ export function volumes({ volumes, days }: Tally, dormant: number): Html {
     parts: [
       { tone: 'blue', name: 'answered at once', value: routine },
       { tone: 'amber', name: 'held for review', value: held },
-      { tone: 'grey', name: 'neither', value: other },
+      { tone: 'grey', name: 'no answer drafted', value: other },
     ],
   }));
   return html`${tiles(

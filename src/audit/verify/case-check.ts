@@ -1,9 +1,18 @@
 import type { Case } from '../../cases/case.js';
 import { isCaseEvent, transition } from '../../cases/transition.js';
 import { messageOf } from '../../domain/errors.js';
+import type { RecordedEvent } from '../../domain/events.js';
 import { decodeEvent, type TextSource } from '../../ledger/body.js';
 import type { Header } from '../../ledger/header.js';
 import { Problems } from '../../ledger/problems.js';
+
+/** A case, and the number of its last event. */
+export interface CaseSpan {
+  id: string;
+  last: number;
+}
+
+export const NO_TEXT: TextSource = () => '';
 
 /**
  * Lives each case again as its events stream past, so that a forbidden step shows, such as a release without a
@@ -14,20 +23,23 @@ export class CaseCheck {
   readonly #unfinished = new Map<string, Case>();
   readonly #broken = new Set<string>();
 
-  constructor(private readonly onWhole: (c: Case) => void) {}
+  constructor(
+    private readonly textOf: TextSource,
+    private readonly onWhole: (c: Case) => void,
+  ) {}
 
-  /** `of` is the case that the header is tagged with, and the number of that case's last event. */
-  add(header: Header, body: string, of: { id: string; last: number } | null, textOf: TextSource): void {
-    if (of && this.#broken.has(of.id)) return;
+  add(header: Header, body: Buffer, { id, last }: CaseSpan): void {
+    if (this.#broken.has(id)) return;
     try {
-      const event = decodeEvent(header, body, textOf);
-      if (event.case !== (of?.id ?? null)) throw new Error('Its body and its header name different cases.');
-      if (!of) return;
-      if (isCaseEvent(event)) this.#unfinished.set(of.id, transition(this.#unfinished.get(of.id) ?? null, event));
-      if (header.seq === of.last) this.#finish(of.id);
+      const event = this.#read(header, body);
+      if (event && isCaseEvent(event)) {
+        if (event.case !== id) throw new Error('Its body and its header name different cases.');
+        this.#unfinished.set(id, transition(this.#unfinished.get(id) ?? null, event));
+      }
+      if (header.seq === last) this.#finish(id);
     } catch (error) {
-      this.problems.add(`Event ${header.seq}${of ? ` of case ${of.id}` : ''}: ${messageOf(error)}`);
-      if (of) this.abandon(of.id);
+      this.problems.add(`Event ${header.seq} of case ${id}: ${messageOf(error)}`);
+      this.abandon(id);
     }
   }
 
@@ -35,6 +47,16 @@ export class CaseCheck {
   abandon(id: string): void {
     this.#broken.add(id);
     this.#unfinished.delete(id);
+  }
+
+  /**
+   * Decoding UTF-8 is the slowest part of verifying, and two types hold most of the text. A delivery changes no case.
+   * A model call gives it only numbers, which read the same as Latin-1.
+   */
+  #read(header: Header, body: Buffer): RecordedEvent | null {
+    if (header.type === 'message.delivered') return null;
+    if (header.type === 'model.called') return decodeEvent(header, body.toString('latin1'), NO_TEXT);
+    return decodeEvent(header, body.toString(), this.textOf);
   }
 
   #finish(id: string): void {

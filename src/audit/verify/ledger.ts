@@ -2,18 +2,26 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import type { Case } from '../../cases/case.js';
 import { type CaseRow, rowOf } from '../../cases/row.js';
 import { sha256 } from '../../domain/hash.js';
-import type { TextSource } from '../../ledger/body.js';
 import { ChainCheck } from '../../ledger/chain.js';
 import { Problems } from '../../ledger/problems.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
 import { type Trust, type Verification, verification } from './verification.js';
 
+const RECENT_TEXTS = 4096;
+
 /** Checks the chain, its checkpoints and its texts, and that the cases table is exactly the fold of the events. */
 export function verifyLedger(snapshot: EventReader, trust: Trust): Verification {
-  const chain = new ChainCheck(trust.checkpoints ?? []);
+  const findText = snapshot.db.prepare<[string], number>('SELECT 1 FROM texts WHERE hash = ?').pluck();
+  const chain = new ChainCheck(
+    trust.checkpoints ?? [],
+    remembering((hash) => findText.get(hash) === 1),
+  );
   const tables = new Problems();
-  const cases = new CaseCheck(rowCheck(snapshot.db, tables));
+  const cases = new CaseCheck(
+    remembering((hash) => snapshot.text(hash)),
+    rowCheck(snapshot.db, tables),
+  );
   try {
     checkEvents(snapshot, chain, cases);
     checkTexts(snapshot.db, tables);
@@ -29,27 +37,36 @@ export function verifyLedger(snapshot: EventReader, trust: Trust): Verification 
   return verification(chain.events, [...chain.problems(), ...cases.problems.list(), ...tables.list()]);
 }
 
+/** Prompts and passages recur, and each look-up costs more than hashing an event. */
+function remembering<Value>(lookUp: (hash: string) => Value): (hash: string) => Value {
+  const recent = new Map<string, Value>();
+  return (hash) => {
+    const known = recent.get(hash);
+    if (known !== undefined) return known;
+    if (recent.size >= RECENT_TEXTS) recent.clear();
+    const value = lookUp(hash);
+    recent.set(hash, value);
+    return value;
+  };
+}
+
 function checkEvents(snapshot: EventReader, chain: ChainCheck, cases: CaseCheck): void {
   const lastOf = snapshot.db.prepare<[string], number>('SELECT max(seq) FROM events WHERE case_id = ?').pluck();
-  const exists = snapshot.db.prepare<[string], number>('SELECT 1 FROM texts WHERE hash = ?').pluck();
-  const wholeText: TextSource = (hash) => snapshot.text(hash);
-  // Prompts are most of the ledger's text, and no part of a case's row.
-  const presenceOnly: TextSource = (hash) => (exists.get(hash) ? '' : snapshot.text(hash));
-
   const lastEvents = new Map<string, number>();
   for (const link of snapshot.links()) {
     const { header, caseId: id, body } = link;
-    const of = id === null ? null : { id, last: lastEvents.get(id) ?? lastOf.get(id) ?? 0 };
-    if (of && of.last > header.seq) lastEvents.set(of.id, of.last);
-    else if (of) lastEvents.delete(of.id);
-
-    if (chain.add(link)) cases.add(header, body, of, header.type === 'model.called' ? presenceOnly : wholeText);
-    else if (of) cases.abandon(of.id);
+    const intact = chain.add(link);
+    if (id === null) continue;
+    const last = lastEvents.get(id) ?? lastOf.get(id) ?? 0;
+    if (last > header.seq) lastEvents.set(id, last);
+    else lastEvents.delete(id);
+    if (intact) cases.add(header, body, { id, last });
+    else cases.abandon(id);
   }
 }
 
 function checkTexts(db: Database, problems: Problems): void {
-  const texts = db.prepare<[], [string, string]>('SELECT hash, text FROM texts').raw();
+  const texts = db.prepare<[], [string, Buffer]>('SELECT hash, CAST(text AS BLOB) FROM texts').raw();
   const firstUse = db
     .prepare<[string], number>('SELECT seq FROM events WHERE instr(body, ?) ORDER BY seq LIMIT 1')
     .pluck();

@@ -115,7 +115,7 @@ function runExport(env: Environment, flags: ExportFlags): Promise<void> {
 
 async function runVerify(env: Environment, dir: string | undefined, flags: Flags & TrustFlags): Promise<void> {
   const trust = trustFrom(flags);
-  const result = dir === undefined ? await verifyLive(homeFolder(env), trust) : verifyExport(resolve(dir), trust);
+  const result = dir === undefined ? await verifyLive(homeFolder(env), trust) : await verifyExport(resolve(dir), trust);
   const subject = dir === undefined ? 'The ledger' : 'The export';
   report(
     flags,
