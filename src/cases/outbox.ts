@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Statement } from 'better-sqlite3';
+import { sha256 } from '../domain/hash.js';
 import type { Ledger } from '../ledger/ledger.js';
 
 /** What a message is about. Its words are rendered from stored state each time it is delivered. */
@@ -102,7 +103,9 @@ export class Outbox {
 
   want({ content, ...want }: Want): void {
     const row = { caseId: null, asker: null, ...want, content: JSON.stringify(content) };
-    this.write(() => this.sql.want.run({ ...row, id: randomUUID(), createdAt: this.ledger.clock().toISOString() }));
+    // The same key gives the same id, so a restored ledger can find in Slack what it has forgotten sending.
+    const id = sha256(want.key).slice(0, 32);
+    this.write(() => this.sql.want.run({ ...row, id, createdAt: this.ledger.clock().toISOString() }));
   }
 
   /** Brings a message up to date, if there is one. */

@@ -14,10 +14,13 @@ interface Waiting {
   id: string;
   asker: string;
   conversation: string;
+  attempts: number;
 }
 
 /** A question that has been cut short this often may be what kills the process. */
 const MAX_ATTEMPTS = 5;
+/** From this many, such questions run one at a time, so that the guilty one does not take the others with it. */
+const SUSPECT_ATTEMPTS = 2;
 
 /** Runs queued cases. The queue itself is the cases table, so it survives a restart. */
 export class WorkQueue {
@@ -61,7 +64,11 @@ export class WorkQueue {
     setImmediate(() => {
       if (this.state === 'stopped') return;
       this.state = 'ready';
-      this.fill();
+      try {
+        this.fill();
+      } catch (error) {
+        this.options.onError(error);
+      }
     });
   }
 
@@ -76,12 +83,14 @@ export class WorkQueue {
 
   /** A follow-up waits for the question before it, whose answer and tier it builds on. */
   private startable(): Waiting[] {
-    const busy = new Set([...this.active.values()].map(({ conversation }) => conversation));
-    const sql = `SELECT id, asker, channel || thread AS conversation FROM cases
+    const active = [...this.active.values()];
+    const busy = new Set(active.map(({ conversation }) => conversation));
+    const sql = `SELECT id, asker, channel || thread AS conversation, body ->> '$.attempts' AS attempts FROM cases
       WHERE state = 'queued' AND channel != ? ORDER BY asked_at, rowid`;
-    return this.options.cases
+    const heads = this.options.cases
       .query<Waiting>(sql, TERMINAL)
       .filter(({ conversation }) => !busy.has(conversation) && busy.add(conversation));
+    return active.some(isSuspect) ? heads.filter((waiting) => !isSuspect(waiting)) : heads;
   }
 
   private async work(id: string, signal: AbortSignal): Promise<void> {
@@ -109,4 +118,8 @@ export class WorkQueue {
   private fail(id: string, cause: string, message: string): void {
     this.options.cases.record(id, { type: 'case.failed', data: { cause, message } });
   }
+}
+
+function isSuspect({ attempts }: Waiting): boolean {
+  return attempts >= SUSPECT_ATTEMPTS;
 }

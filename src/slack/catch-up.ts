@@ -9,7 +9,6 @@ import { messagesIn, patiently } from './reads.js';
 const BOOKMARK = 'heard_until';
 /** A dead socket takes about half a minute to show, so the last minute is never taken as heard. */
 const MARGIN_MS = 60_000;
-const REST_MS = 10_000;
 const LONGEST_GAP_MS = 7 * 86_400_000;
 /** How old a thread may be, before the gap, and still have its missed replies found. */
 const THREAD_AGE_MS = 3 * 86_400_000;
@@ -18,6 +17,14 @@ const parent = slackMessage.extend({
   latest_reply: z.string().optional(),
   reply_users: z.array(z.string()).optional(),
 });
+
+type Said = z.output<typeof parent>;
+
+/** When the bot last heard Slack, and when its ledger was restored from a backup, if that was later. In ms. */
+interface Gap {
+  heard: number;
+  restored: number;
+}
 
 export interface Listener {
   client: WebClient;
@@ -34,6 +41,7 @@ export class CatchUp {
 
   constructor(
     private readonly listener: Listener,
+    private readonly restMs: number,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -60,7 +68,7 @@ export class CatchUp {
     if (this.state === 'reading' || Date.now() < this.restUntil) return;
     const { cases } = this.listener;
     const heard = Number(cases.bookmark(BOOKMARK));
-    this.restUntil = Date.now() + REST_MS;
+    this.restUntil = Date.now() + this.restMs;
     if (this.state === 'level') cases.setBookmark(BOOKMARK, String(Math.max(heard, Date.now() - MARGIN_MS)));
     else void this.read(heard);
   }
@@ -82,20 +90,24 @@ export class CatchUp {
 
 async function readGap(listener: Listener, heard: number, signal: AbortSignal): Promise<void> {
   const { cases } = listener;
-  // What a restore lost was answered at the time, and must not be answered again.
-  const restored = Date.parse(cases.ledger.latest('ledger.restored')?.at ?? '') || 0;
-  const sinceMs = Math.max(heard, restored, Date.now() - LONGEST_GAP_MS);
-  const waiting = cases.inState('held');
-  const work = [
-    ...(await knownChannels(listener)).map((where) => () => readChannel(listener, where, sinceMs, signal)),
-    ...waiting.map((c) => () => checkQuestion(listener, c, signal)),
-  ];
-  for (const read of work) await read().catch(passIfRefused);
+  const gap = {
+    heard: Math.max(heard, Date.now() - LONGEST_GAP_MS),
+    restored: Date.parse(cases.ledger.latest('ledger.restored')?.at ?? '') || 0,
+  };
+  const held = cases.inState('held');
+  const seen = new Set<string>();
+  for (const where of await knownChannels(listener)) {
+    const read = await readChannel(listener, where, gap, signal).catch(passIfRefused);
+    for (const { ts } of read ?? []) seen.add(`${where.channel} ${ts}`);
+  }
+  for (const c of held) {
+    if (!seen.has(`${c.channel} ${messageTs(c)}`)) await checkQuestion(listener, c, signal).catch(passIfRefused);
+  }
 }
 
+/** Channels come before direct conversations, of which there may be thousands. */
 async function knownChannels({ client, cases }: Listener): Promise<Conversation[]> {
-  const asked = cases.query<{ channel: string }>('SELECT DISTINCT channel FROM cases WHERE channel != ?', TERMINAL);
-  const channels = new Set(asked.map(({ channel }) => channel));
+  const channels = new Set<string>();
   let cursor: string | undefined;
   do {
     const query = { types: 'public_channel,private_channel', exclude_archived: true, limit: 200, cursor };
@@ -103,27 +115,34 @@ async function knownChannels({ client, cases }: Listener): Promise<Conversation[
     for (const { id } of page?.channels ?? []) if (id) channels.add(id);
     cursor = page?.response_metadata?.next_cursor;
   } while (cursor);
+  const sql = 'SELECT channel FROM cases WHERE channel != ? GROUP BY channel ORDER BY max(rowid) DESC';
+  for (const { channel } of cases.query<{ channel: string }>(sql, TERMINAL)) channels.add(channel);
   return [...channels].map((channel) => ({ channel, direct: channel.startsWith('D') }));
 }
 
-async function readChannel(
-  listener: Listener,
-  where: Conversation,
-  sinceMs: number,
-  signal: AbortSignal,
-): Promise<void> {
+/** Gives the channel's own messages that it read. */
+async function readChannel(listener: Listener, where: Conversation, gap: Gap, signal: AbortSignal): Promise<Said[]> {
   const { intake, botUser } = listener;
-  const missed = (ts: string | undefined): boolean => Number(ts) * 1000 > sinceMs;
-  const parents = await read(listener, { ...where, thread: null, sinceMs: sinceMs - THREAD_AGE_MS }, signal);
-  for (const message of parents) if (missed(message.ts)) intake.message(where, message);
+  const inGap = (ts: string | undefined): boolean => Number(ts) * 1000 > gap.heard;
+  const take = (message: Said): void => {
+    const { ts, edited, subtype, thread_ts = ts, reply_users = [] } = message;
+    // A restore loses the cases of questions that were answered at the time. They must not be answered again.
+    const forgotten = Number(ts) * 1000 <= gap.restored && (thread_ts !== ts || reply_users.includes(botUser));
+    if (forgotten && !listener.cases.forMessage(where.channel, ts)) return;
+    if (inGap(ts) || inGap(edited?.ts) || subtype === 'tombstone') intake.message(where, message);
+  };
+
+  const parents = await read(listener, { ...where, thread: null, sinceMs: gap.heard - THREAD_AGE_MS }, signal);
+  parents.forEach(take);
   for (const { ts, latest_reply, reply_users } of parents) {
-    if (!missed(latest_reply) || reply_users?.every((user) => user === botUser)) continue;
-    const replies = await read(listener, { ...where, thread: ts, sinceMs }, signal).catch(passIfRefused);
-    for (const message of replies ?? []) if (missed(message.ts)) intake.message(where, message);
+    if (!inGap(latest_reply) || reply_users?.every((user) => user === botUser)) continue;
+    const replies = await read(listener, { ...where, thread: ts, sinceMs: gap.heard }, signal).catch(passIfRefused);
+    replies?.forEach(take);
   }
+  return parents;
 }
 
-/** A held question may have been edited or deleted meanwhile. */
+/** A held question that is a reply, or old, may have been edited or deleted meanwhile. */
 async function checkQuestion(listener: Listener, c: Case, signal: AbortSignal): Promise<void> {
   const thread = await read(listener, { channel: c.channel, thread: c.thread, sinceMs: 0 }, signal).catch(
     (error: unknown) => {
@@ -142,8 +161,8 @@ async function read(
   { client }: Listener,
   query: Parameters<typeof messagesIn>[1],
   signal: AbortSignal,
-): Promise<z.output<typeof parent>[]> {
-  const messages: z.output<typeof parent>[] = [];
+): Promise<Said[]> {
+  const messages: Said[] = [];
   signal.throwIfAborted();
   for await (const message of messagesIn(client, query, patiently)) {
     const { data } = parent.safeParse(message);

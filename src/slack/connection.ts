@@ -21,7 +21,7 @@ import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
 import { tellDirectly, whisper } from './passing.js';
 import { Socket } from './socket.js';
-import { identify, sceneOf, type Workspace } from './workspace.js';
+import { identify, sceneOf, tokenRefused, type Workspace } from './workspace.js';
 
 export type SlackAccess = { botToken: string; apiUrl?: string; dispatcher?: Dispatcher } & (
   | { mode: 'socket'; appToken: string }
@@ -38,6 +38,9 @@ export interface SlackPace {
 }
 
 export const SLACK_PACE: SlackPace = { freshness: { ordinary: 60_000, guarded: 5000 }, settle: 3000, click: 2500 };
+
+/** Catching up rests this many settling times between its tries. */
+const CATCH_UP_SETTLES = 3;
 
 export interface SlackParts extends Omit<Desk, 'directory'> {
   library: Library;
@@ -74,14 +77,19 @@ export class SlackConnection {
     private readonly client: WebClient,
     workspace: Workspace,
   ) {
-    const { cases, policy, brake, library, key, log, pace, onError, onFatal } = parts;
+    const { cases, policy, brake, library, key, log, pace, onFatal } = parts;
+    const onError = (error: unknown): void => this.onError(error);
     const { botUser, botId } = workspace;
     const scene = sceneOf(workspace, cases.outbox);
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
     this.desk = { cases, policy, brake, directory };
     this.intake = new Intake(cases, botUser);
-    this.catchUp = new CatchUp({ client, cases, intake: this.intake, botUser }, onError);
+    this.catchUp = new CatchUp(
+      { client, cases, intake: this.intake, botUser },
+      pace.settle * CATCH_UP_SETTLES,
+      onError,
+    );
     this.courier = new Courier({
       desk: this.desk,
       client,
@@ -172,6 +180,13 @@ export class SlackConnection {
 
   stopDelivering(graceMs: number): Promise<void> {
     return this.courier.stop(graceMs);
+  }
+
+  /** Whatever call meets a revoked token, no later one can work. */
+  private onError(error: unknown): void {
+    const failure = failureOf(error);
+    if (failure?.kind === 'unauthorised') this.parts.onFatal(tokenRefused('SLACK_BOT_TOKEN', failure.cause));
+    else this.parts.onError(error);
   }
 
   /** A throw leaves the event unacknowledged, and Slack sends it again. */

@@ -13,7 +13,7 @@ export const slackMessage = z.object({
   user: z.string().optional(),
   bot_id: z.string().nullish(),
   text: z.string().default(''),
-  edited: z.object({}).optional(),
+  edited: z.object({ ts: z.string().optional() }).optional(),
   files: z.array(z.object({ name: z.string().nullish() })).default([]),
 });
 

@@ -4,20 +4,27 @@ import { failureOf } from './client.js';
 
 const TRIES = 7;
 const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 65_000;
+/** Many callers may share one rate limit, so it is waited out by the clock and not by a count of tries. */
+const RATE_LIMIT_PATIENCE_MS = 5 * 60_000;
 
 /** Repeats a call that is safe to repeat, through rate limits and short outages. */
 export async function patiently<T>(read: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
+  const deadline = Date.now() + RATE_LIMIT_PATIENCE_MS;
+  let failures = 0;
+  for (;;) {
     try {
       return await read();
     } catch (error) {
       const failure = failureOf(error);
-      if (attempt === TRIES || (failure?.kind !== 'unknown' && failure?.kind !== 'rate_limited')) throw error;
-      const waitMs = failure.kind === 'rate_limited' ? failure.waitMs : FIRST_WAIT_MS * 2 ** attempt;
-      await sleep(Math.min(waitMs, LONGEST_WAIT_MS), null, { ref: false });
+      if (failure?.kind === 'rate_limited' && Date.now() + failure.waitMs < deadline) await rest(failure.waitMs);
+      else if (failure?.kind === 'unknown' && ++failures < TRIES) await rest(FIRST_WAIT_MS * 2 ** failures);
+      else throw error;
     }
   }
+}
+
+function rest(ms: number): Promise<void> {
+  return sleep(ms, undefined, { ref: false });
 }
 
 type Call = <T>(read: () => Promise<T>) => Promise<T>;

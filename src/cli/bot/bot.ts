@@ -7,6 +7,7 @@ import { runCase } from '../../cases/run.js';
 import { postDailyCheckpoint } from '../../desk/checkpoints.js';
 import { ledgerBroke } from '../../desk/pause.js';
 import { recallOutdated } from '../../desk/recall.js';
+import { announceRestore } from '../../desk/restored.js';
 import { runTimers } from '../../desk/timers.js';
 import type { Clock } from '../../domain/clock.js';
 import { isStorageError, UsageError } from '../../domain/errors.js';
@@ -23,6 +24,7 @@ import { docsFolder } from '../wiring/library.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
 import { Chores } from './chores.js';
+import { DiskWatch } from './disk.js';
 import { serve } from './http.js';
 import { describeError, logFor } from './log.js';
 import { Metrics } from './metrics.js';
@@ -45,7 +47,6 @@ export interface StandIns {
 }
 
 const PACE = { ...SLACK_PACE, tick: 1000, grace: 4000 };
-const ALARM_REST_MS = 10 * 60_000;
 
 /** The running bot: it wires the parts together, keeps their schedule, and stops them in order. */
 export class Bot {
@@ -64,7 +65,7 @@ export class Bot {
   private readonly unreadable = new Set<string>();
   private fail: (error: unknown) => void = () => {};
   private slack: SlackConnection | undefined;
-  private unwritable: { at: number; head: number } | null = null;
+  private disk: DiskWatch | undefined;
 
   constructor(
     private readonly env: Environment,
@@ -90,7 +91,7 @@ export class Bot {
     this.closers.push(() => lock.release());
     await this.listen();
     const researcher = await openResearcher(env, { ...standIns, policy, warn: (message) => log.warn({}, message) });
-    this.closers.push(researcher.close);
+    await this.keep(researcher.close);
 
     const { cases, library } = researcher;
     const brake = new Brake(cases.ledger);
@@ -107,11 +108,14 @@ export class Bot {
       onError,
       onFatal: this.fail,
     });
+    await this.keep(() => slack.stopDelivering(pace.grace));
     this.slack = slack;
-    this.closers.push(() => slack.stopDelivering(pace.grace));
+    this.disk = new DiskWatch(slack);
     await this.requireApprovers(slack);
     await Promise.all([this.verify(slack), this.rescan(researcher)]);
+    this.chores.signal.throwIfAborted();
     this.recordStart(researcher);
+    announceRestore(slack.desk);
 
     const runner = { ...researcher, brake, directory: slack.directory, random: standIns.random ?? Math.random };
     const run = (id: string, signal: AbortSignal): Promise<void> => runCase(runner, id, signal);
@@ -122,6 +126,7 @@ export class Bot {
     );
     this.metrics.watch({ cases, brake, connected: () => slack.connected });
     await slack.start();
+    this.chores.signal.throwIfAborted();
     this.schedule(researcher, slack, queue, key);
     log.info({ port: this.port, mode: access.mode, policy: policy.version }, 'ready');
   }
@@ -138,6 +143,13 @@ export class Bot {
     }
   }
 
+  /** For a part that took a while to open: the bot may have been stopped meanwhile. */
+  private async keep(close: () => unknown): Promise<void> {
+    if (this.chores.signal.aborted) await close();
+    this.chores.signal.throwIfAborted();
+    this.closers.push(close);
+  }
+
   private async listen(): Promise<void> {
     const server = await serve(
       { host: this.settings.HOST, port: this.settings.PORT },
@@ -148,16 +160,15 @@ export class Bot {
       },
     );
     this.port = (server.address() as AddressInfo).port;
-    this.closers.push(() => server.close().closeAllConnections());
+    await this.keep(() => server.close().closeAllConnections());
   }
 
   private problems(): string[] {
-    const { slack, unwritable } = this;
+    const { slack, disk } = this;
     if (!slack?.connected) return ['Slack is not connected.'];
-    const stuck = unwritable?.head === slack.desk.cases.ledger.head().seq;
     return [
       ...(slack.desk.brake.ledgerBroken ? ['The ledger failed verification.'] : []),
-      ...(stuck ? ['The ledger cannot be written.'] : []),
+      ...(disk?.failing ? ['The ledger cannot be written.'] : []),
     ];
   }
 
@@ -221,12 +232,6 @@ export class Bot {
   private onError(error: unknown): void {
     this.metrics.errors.inc();
     this.log.error(describeError(error), 'fault');
-    if (!isStorageError(error) || !this.slack || this.chores.signal.aborted) return;
-    const alarmed = this.unwritable && Date.now() - this.unwritable.at < ALARM_REST_MS ? this.unwritable.at : null;
-    this.unwritable = { at: alarmed ?? Date.now(), head: this.slack.desk.cases.ledger.head().seq };
-    if (alarmed) return;
-    void this.slack.raiseAlarm(
-      '⚠️ Countersign cannot write its ledger, so it is releasing nothing. The disk may be full: please tell your operator. Work resumes by itself once there is room.',
-    );
+    if (isStorageError(error) && !this.chores.signal.aborted) this.disk?.writeFailed();
   }
 }

@@ -10,6 +10,8 @@ export function logFor(env: Environment): Log {
   const levels = z.enum(['info', 'warn', 'error', 'silent']).default('info');
   const { LOG_LEVEL: level } = readSettings(env, { LOG_LEVEL: levels });
   const formatters = { level: (label: string) => ({ level: label }) };
+  // A log on a full disk must not end the bot that is reporting it.
+  process.stderr.on('error', () => {});
   return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters }, process.stderr);
 }
 

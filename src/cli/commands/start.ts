@@ -19,9 +19,12 @@ export function register(program: Command, env: Environment): void {
     .description('run the bot; with no Slack token, in a local sandbox')
     .action(async () => {
       const access = slackAccessFor(env);
-      await (access ? runUntilStopped(env, access, () => {}) : runInSandbox(env));
-      // An abandoned call to Slack or a model must not keep a stopped bot's process alive.
-      setTimeout(() => process.exit(), 500).unref();
+      try {
+        await (access ? runUntilStopped(env, access, () => {}) : runInSandbox(env));
+      } finally {
+        // An abandoned call to Slack or a model must not keep a stopped bot's process alive.
+        setTimeout(() => process.exit(), 500).unref();
+      }
     });
 }
 

@@ -5,7 +5,7 @@ import { isStorageError } from '../../domain/errors.js';
 import type { Log } from '../../domain/log.js';
 import { type Failure, failureOf } from '../client.js';
 import { tokenRefused } from '../workspace.js';
-import { Delivery, type Post, UnfitChannel, withheld } from './deliver.js';
+import { BadAddress, Delivery, type Post, withheld } from './deliver.js';
 import { Throttle } from './throttle.js';
 import { undeliverable } from './undeliverable.js';
 
@@ -19,10 +19,11 @@ export interface CourierOptions extends Post {
 
 /** With more than this waiting for one channel, answers and cards overtake progress. */
 const BACKLOG = 4;
-const LONGEST_WAIT_MS = 5 * 60_000;
+const LONGEST_WAIT_MS = 60_000;
 /** About a day of retries. */
-const MAX_ATTEMPTS = 300;
+const MAX_ATTEMPTS = 1440;
 const POLL_MS = 100;
+const DRAIN_POLL_MS = 10;
 const FULL_DISK_REST_MS = 1000;
 
 /** The one worker that makes Slack match the outbox. Each channel is a lane of its own, so none blocks another. */
@@ -44,15 +45,21 @@ export class Courier {
     setImmediate(() => {
       if (this.state === 'stopped') return;
       this.state = 'ready';
-      this.dispatch();
+      try {
+        this.dispatch();
+      } catch (error) {
+        this.options.onError(error);
+      }
     });
   }
 
-  /** Lets the calls in flight finish, so that none is left in doubt without need. */
+  /** Sends what is due for half the grace. The rest is for calls in flight, so that none is left in doubt. */
   async stop(graceMs: number): Promise<void> {
+    const lastCall = Date.now() + graceMs / 2;
+    while ((this.state === 'woken' || this.lanes.size > 0) && Date.now() < lastCall) await sleep(DRAIN_POLL_MS);
     this.state = 'stopped';
     clearTimeout(this.poll);
-    await Promise.race([Promise.all(this.lanes.values()), sleep(graceMs, null, { ref: false })]);
+    await Promise.race([Promise.all(this.lanes.values()), sleep(graceMs / 2, null, { ref: false })]);
   }
 
   private dispatch(): void {
@@ -137,7 +144,7 @@ export class Courier {
   }
 
   private classify(error: unknown): Failure {
-    if (error instanceof UnfitChannel) return { kind: 'refused', cause: error.message };
+    if (error instanceof BadAddress) return { kind: 'refused', cause: error.message };
     const failure = failureOf(error);
     if (failure) return failure;
     if (isStorageError(error) || this.state === 'stopped') throw error;

@@ -1,5 +1,4 @@
 import type { WebClient } from '@slack/web-api';
-import { z } from 'zod';
 import { unfitForReview } from '../../cases/directory.js';
 import { keyOf } from '../../cases/letters.js';
 import type { Letter, Part, Progress } from '../../cases/outbox.js';
@@ -10,12 +9,13 @@ import { sha256 } from '../../domain/hash.js';
 import { failureOf } from '../client.js';
 import type { SlackDirectory } from '../directory.js';
 import { directChannel } from '../files.js';
-import { messagesIn } from '../reads.js';
 import type { Message } from '../views/messages.js';
 import type { Scene } from '../views/scene.js';
 import { notification } from '../views/text.js';
 import type { Workspace } from '../workspace.js';
+import { lookFor, partId, THREAD_GONE, threadIsGone } from './look.js';
 import { forCompliance, render } from './render.js';
+import { forgottenSince, wouldOverwrite } from './restored.js';
 
 export interface Post {
   desk: Desk;
@@ -25,19 +25,16 @@ export interface Post {
   scene: Scene;
 }
 
-/** The compliance channel is no longer one that drafts may enter. */
-export class UnfitChannel extends PlainError {}
+interface Landed {
+  ts: string;
+  /** Slack puts a reply to a deleted thread in the channel itself. */
+  astray: boolean;
+}
 
-/** Slack's clock may differ from ours. */
-const CLOCK_SKEW_MS = 5 * 60_000;
+/** Slack would take the letter, but its address is no longer a place for it. */
+export class BadAddress extends PlainError {}
+
 const UNEDITABLE = new Set(['message_not_found', 'edit_window_closed', 'cant_update_message']);
-
-const ownMessage = z.object({
-  ts: z.string(),
-  user: z.string().optional(),
-  bot_id: z.string().optional(),
-  metadata: z.object({ event_payload: z.object({ id: z.string() }) }),
-});
 
 /** Whether a pause keeps this answer from being posted. */
 export function withheld({ cases, brake }: Desk, letter: Letter): boolean {
@@ -59,76 +56,94 @@ export class Delivery {
     const { desk, scene } = this.post;
     await this.checkAddress();
     await this.settleDoubts();
+    if (this.letter.abandoned) return;
     const messages = render(desk, scene, this.letter);
     for (const [index, message] of messages.entries()) {
       if (withheld(desk, this.letter)) return;
-      await this.show(index, message);
+      await this.show(index, message, index === messages.length - 1);
     }
     while (this.letter.parts.length > messages.length) await this.removeLast();
-    desk.cases.ledger.transact(() => this.finish());
+    if (this.letter.delivered < this.letter.wanted) desk.cases.ledger.transact(() => this.finish());
   }
 
   private async checkAddress(): Promise<void> {
-    const { client, directory } = this.post;
-    const { channel } = this.letter;
+    const { client, directory, desk } = this.post;
+    const { channel, caseId } = this.letter;
     if (/^[UW]/.test(channel)) this.save({ channel: await directChannel(client, channel) });
-    if (!forCompliance(this.letter)) return;
-    const problem = unfitForReview(await directory.channel(channel, 'guarded'));
-    if (problem) throw new UnfitChannel(problem);
+    if (forCompliance(this.letter)) {
+      const problem = unfitForReview(await directory.channel(channel, 'guarded'));
+      if (problem) throw new BadAddress(problem);
+    } else if (caseId) {
+      const { amended, ending } = desk.cases.get(caseId);
+      const suspect = amended || ending?.cause === 'deleted';
+      if (suspect && (await threadIsGone(client, this.letter))) throw new BadAddress(THREAD_GONE);
+    }
   }
 
-  /** A post whose outcome is unknown is looked for before it is sent again. A failed look throws. */
+  /** A post whose outcome is unknown is looked for before it is sent again. */
   private async settleDoubts(): Promise<void> {
-    const { parts, createdAt } = this.letter;
-    const doubtful = parts.find(({ ts, sending }) => ts === null && sending)?.sending?.at;
-    // A letter that was waiting when a backup was made may have been delivered since.
-    const restored =
-      createdAt < (this.post.desk.cases.ledger.latest('ledger.restored')?.at ?? '') && this.letter.delivered === 0;
-    const since = restored ? createdAt : doubtful;
+    const { cases } = this.post.desk;
+    const { parts } = this.letter;
+    const forgotten = forgottenSince(cases, this.letter);
+    const since = forgotten ?? parts.find(({ ts, sending }) => ts === null && sending)?.sending?.at;
     if (!since) return;
 
-    const found = await this.look(Date.parse(since) - CLOCK_SKEW_MS);
+    const found = await lookFor(this.post, this.letter, since);
+    if (forgotten && found.size > 0 && wouldOverwrite(cases, this.letter)) return this.yieldToEarlier();
     for (let index = 0; index < Math.max(parts.length, found.size); index++) {
-      const [part, ts] = [parts[index], found.get(this.partId(index))];
+      const [part, ts] = [parts[index], found.get(partId(this.letter, index))];
       if (part?.ts) continue;
       if (ts && part?.sending) this.shown(index, ts, part.sending);
       else this.savePart(index, { ts: ts ?? null, hash: null, sending: null });
     }
   }
 
-  private async look(sinceMs: number): Promise<Map<string, string>> {
-    const { client, workspace } = this.post;
-    const found = new Map<string, string>();
-    for await (const message of messagesIn(client, { ...this.letter, sinceMs })) {
-      const { data } = ownMessage.safeParse(message);
-      const ours = data && (data.user === workspace.botUser || (data.bot_id && data.bot_id === workspace.botId));
-      if (ours && data.metadata.event_payload.id.startsWith(this.letter.id))
-        found.set(data.metadata.event_payload.id, data.ts);
-    }
-    return found;
+  private yieldToEarlier(): void {
+    const { ledger } = this.post.desk.cases;
+    const { content, channel, caseId } = this.letter;
+    const data = { kind: content.kind, channel, cause: 'the asker had an outcome before the restore' };
+    ledger.transact(() => {
+      ledger.append({ type: 'message.undeliverable', case: caseId, actor: null, data });
+      this.save({ abandoned: data.cause });
+    });
   }
 
-  private async show(index: number, message: Message): Promise<void> {
+  private async show(index: number, message: Message, last: boolean): Promise<void> {
     const { ts = null, hash = null } = this.letter.parts[index] ?? {};
     const sending = { at: new Date().toISOString(), hash: sha256(JSON.stringify(message.blocks)), text: message.text };
     if (hash === sending.hash) return;
     this.savePart(index, { ts, hash: null, sending });
+    let landed: Landed;
     try {
-      this.shown(index, ts ? await this.update(ts, message) : await this.create(index, message), sending);
+      landed = ts ? await this.update(ts, message) : await this.create(index, message);
     } catch (error) {
       const failure = failureOf(error);
       if (failure && failure.kind !== 'unknown') this.savePart(index, { ts, hash, sending: null });
       if (!ts || !UNEDITABLE.has(failure?.cause ?? '')) throw error;
-      // Someone deleted the message, or the workspace no longer lets it be edited: a new one takes its place.
-      await this.remove(ts);
-      this.savePart(index, { ts: null, hash: null, sending: null });
-      await this.show(index, message);
+      return this.replace(index, ts, message, last);
     }
+    // One commit serves for both, since each waits for the disk.
+    this.post.desk.cases.ledger.transact(() => {
+      this.shown(index, landed.ts, sending);
+      if (last && !landed.astray && this.letter.parts.length === index + 1) this.finish();
+    });
+    if (!landed.astray) return;
+    await this.remove(landed.ts);
+    throw new BadAddress(THREAD_GONE);
   }
 
-  private async create(index: number, { blocks, text }: Message): Promise<string> {
+  /** Someone deleted the message, or the workspace no longer lets it be edited: a new one takes its place. */
+  private async replace(index: number, ts: string, message: Message, last: boolean): Promise<void> {
+    await this.remove(ts);
+    this.savePart(index, { ts: null, hash: null, sending: null });
+    if (await threadIsGone(this.post.client, this.letter)) throw new BadAddress(THREAD_GONE);
+    await this.show(index, message, last);
+  }
+
+  private async create(index: number, { blocks, text }: Message): Promise<Landed> {
+    const { client } = this.post;
     this.calling = 'post';
-    const { ts = '' } = await this.post.client.chat.postMessage({
+    const { ts = '', message } = await client.chat.postMessage({
       channel: this.letter.channel,
       ...(this.letter.thread && { thread_ts: this.letter.thread }),
       blocks,
@@ -136,12 +151,13 @@ export class Delivery {
       parse: 'none',
       unfurl_links: false,
       unfurl_media: false,
-      metadata: { event_type: 'countersign_message', event_payload: { id: this.partId(index) } },
+      metadata: { event_type: 'countersign_message', event_payload: { id: partId(this.letter, index) } },
     });
-    return ts;
+    const outsideThread = message !== undefined && !message.thread_ts;
+    return { ts, astray: outsideThread && (await threadIsGone(client, this.letter)) };
   }
 
-  private async update(ts: string, { blocks, text }: Message): Promise<string> {
+  private async update(ts: string, { blocks, text }: Message): Promise<Landed> {
     this.calling = 'update';
     await this.post.client.chat.update({
       channel: this.letter.channel,
@@ -150,7 +166,7 @@ export class Delivery {
       text: notification(text),
       parse: 'none',
     });
-    return ts;
+    return { ts, astray: false };
   }
 
   private async removeLast(): Promise<void> {
@@ -183,10 +199,6 @@ export class Delivery {
     if (!caseId || delivered > 0) return;
     if (content.kind === 'card') cardDelivered(desk, desk.cases.get(caseId));
     if (content.kind === 'outcome') desk.cases.outbox.refresh(keyOf('progress', caseId));
-  }
-
-  private partId(index: number): string {
-    return `${this.letter.id}-${index}`;
   }
 
   private savePart(index: number, part: Part): void {

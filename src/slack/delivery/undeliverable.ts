@@ -2,6 +2,7 @@ import { shortId } from '../../cases/case.js';
 import { allApprovers, complianceChannels } from '../../cases/directory.js';
 import type { Letter } from '../../cases/outbox.js';
 import type { Desk } from '../../desk/desk.js';
+import { THREAD_GONE } from './look.js';
 import { forCompliance } from './render.js';
 
 /** Records that Slack will not take a letter, and finds another way to tell whoever needs to know. */
@@ -23,8 +24,10 @@ export async function undeliverable(desk: Desk, letter: Letter, cause: string): 
       return;
     }
     cases.outbox.save(letter, { abandoned: cause, attempts: 0, retryAt: null });
+    // An answer that went with its thread needs no correcting.
+    const standing = cause !== THREAD_GONE;
     if (toCompliance) complianceUnreachable(desk, letter, cause, approvers);
-    else if (caseId && (content.kind === 'outcome' || content.kind === 'retraction')) {
+    else if (caseId && standing && (content.kind === 'outcome' || content.kind === 'retraction')) {
       const what = letter.delivered > 0 ? 'update its message to' : 'deliver the outcome to';
       const c = cases.get(caseId);
       const text = `⚠️ Countersign could not ${what} ${c.asker.name} in case ${shortId(c)}, which is ${c.state} (Slack said: ${cause}). Please tell them another way.`;
