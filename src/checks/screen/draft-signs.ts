@@ -49,7 +49,7 @@ const VERDICTS = [
   `${THIS}${DOES} ${any('qualif(?:y|ies) (?:as|for), counts? as, constitutes?, amounts? to (?:an?|[a-z]+ing), violates?, breach(?:es)?')}\\b`,
   `${OPENING}the ${any('client, customer, borrower, applicant')}${IS} (?:in)?eligible`,
   `${OPENING}the${upTo(3)} ${BAR} ${any('is, are, has been, have been')}${HEDGE} ${any('met, satisfied, breached, exceeded')}[.!]`,
-  `^(?!an? |any |each |every )[^ ]{1,40}${upTo(2)} is${HEDGE} in ${any('breach, violation')}`,
+  `^(?!(?:an?|any|each|every|if|when|where|unless) )[^ ]{1,40}${upTo(2)} is${HEDGE} in ${any('breach, violation')}`,
   `${any('there is, there has been, i see, i find')} no ${any('breach, violation, shortfall, compliance (?:issue|problem|risk)')}`,
   `^${any('verdict, conclusion, status, result')}: ${any('(?:non-?|not )?compliant, pass, fail, breach')}`,
 ];

@@ -29,7 +29,7 @@ export function conclusionsIn(question: string, draft: string): string[] {
  * Quotation marks with no citation after them hide nothing.
  */
 function ownWords(draft: string): string {
-  const citation = /\[[^[\]\n]{1,300}\]/g;
+  const citation = / ?\[[^[\]\n]{1,300}\]/g;
   const blockQuotes = /(?:^ *>.*\n?)+(?:\s{0,4}[—–-]? ?\[[^[\]\n]{1,300}\])?/gm;
   const citedQuotes = /["“][^"“”\n]{12,2000}["”](?=[^"“\n]{0,40}\[)/g;
   return draft

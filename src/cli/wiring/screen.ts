@@ -4,7 +4,10 @@ import { createScreen, type Screen } from '../../checks/screen/screen.js';
 import type { Chat, Model } from '../../models/chat.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Policy } from '../../policy/policy.js';
+import { tell } from '../output.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
+
+const NOTICEABLE_MILLISECONDS = 2000;
 
 interface ScreenParts {
   embedder: Embedder | null;
@@ -12,7 +15,7 @@ interface ScreenParts {
   models: readonly Model[];
 }
 
-export function screenFor(env: Environment, policy: Policy, { embedder, models }: ScreenParts): Promise<Screen> {
+export async function screenFor(env: Environment, policy: Policy, { embedder, models }: ScreenParts): Promise<Screen> {
   const { SCREEN_MODEL } = readSettings(env, {
     SCREEN_MODEL: z
       .string()
@@ -21,13 +24,16 @@ export function screenFor(env: Environment, policy: Policy, { embedder, models }
       .default('on'),
   });
   const offline = (models[0]?.provider ?? 'offline') === 'offline';
+  const notice = setTimeout(() => {
+    if (embedder?.local) tell('Teaching the risk screen its examples. Later starts are quick.');
+  }, NOTICEABLE_MILLISECONDS);
   return createScreen({
     policy,
     embedder,
     useModel: SCREEN_MODEL === 'on' && !offline,
     whyNoModel: SCREEN_MODEL === 'off' ? 'SCREEN_MODEL is off' : 'none is configured',
     cacheFolder: join(homeFolder(env), 'cache', 'screen'),
-  });
+  }).finally(() => clearTimeout(notice));
 }
 
 /** The main model, for screening outside any case. Null for the offline model. */
