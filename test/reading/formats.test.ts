@@ -40,7 +40,7 @@ describe('encodings', () => {
 
 describe('plain text', () => {
   it('ends a page at a form feed, and empty pages keep their numbers', async () => {
-    expect(await texts('a.txt', 'one\r\nline\f\fthree\f')).toEqual(['one\nline', '', 'three']);
+    expect(await texts('a.txt', 'one\r\nli\0ne\r\rtwo\f\fthree\f')).toEqual(['one\nline\n\ntwo', '', 'three']);
   });
 
   it('cuts a long text with no form feed between paragraphs, and loses nothing', async () => {
@@ -136,6 +136,7 @@ describe('dates and status', () => {
     ['Effective date: 1 April 2026', '2026-04-01'],
     ['Ref 12 | July 01, 2016\n(Updated as on July 03, 2017)', '2017-07-03'],
     ['For the fiscal year ended December 31, 2018', '2018-12-31'],
+    ['NEW YORK, April 25, 2023 - The company today reported', '2023-04-25'],
     ['Date: 25/12/2024', '2024-12-25'],
     ['March 2024', '2024-03'],
     ['Date: 01/02/2024', null],

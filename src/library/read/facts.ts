@@ -24,7 +24,9 @@ const OPENING_CHARACTERS = 2500;
 /** Refuses what word processors leave in a file's properties, and what is too short or long to be a title. */
 export function isTitle(text: string): boolean {
   if (text.length < 4 || text.length > 300 || !/\p{L}{3}/u.test(text) || text.includes('\ufffd')) return false;
-  return !/^(?:microsoft \w+ -|untitled|document\d*$|title$|slide \d|about:blank)|\.\w{3,4}$|^\S*[_\d]\S*$/i.test(text);
+  return !/^(?:•|microsoft \w+ -|untitled|document\d*$|title$|slide \d|about:blank)|\.\w{3,4}$|^\S*[_\d]\S*$/i.test(
+    text,
+  );
 }
 
 /**
@@ -40,7 +42,7 @@ export function dateOf(pages: string[]): string | null {
     .map(({ date }) => date);
   const own = found.find(({ before }) => LABELLED.test(before) && before.length < 70);
   const alone = found.find(
-    ({ before, after }) => /(?:^|[|(,–—/-])\s*$/.test(before) && /^\s*(?:[|)/]|\.?$)/.test(after),
+    ({ before, after }) => /(?:^|[|(,–—/-])\s*$/.test(before) && /^\s*(?:[|)/]|[–—-]+ \D|\.?$)/.test(after),
   );
   const first = found.find((each) => each === own || (each === alone && each.date.length > 7));
   return revisions.sort().at(-1) ?? (first ?? alone)?.date ?? dateSigned(pages.at(-1) ?? '');

@@ -23,7 +23,7 @@ const marked = new Marked({
 });
 
 export function readMarkdown(bytes: Uint8Array): Content {
-  const source = decodeText(bytes).replace(/\r\n?/g, '\n');
+  const source = decodeText(bytes).replaceAll('\0', '').replace(/\r\n?/g, '\n');
   const [block = '', yaml = ''] = FRONT_MATTER.exec(source) ?? [];
   const front = parseDocument(yaml);
   const stated = front.errors.length === 0 ? FrontMatter.safeParse(front.toJS()).data : undefined;

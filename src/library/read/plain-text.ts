@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { decodeText } from './decode.js';
 import { isTitle } from './facts.js';
 import { pagesOf } from './page-text.js';
@@ -6,8 +7,8 @@ import type { Content } from './reading.js';
 const LONGEST_HEADING = 90;
 
 export function readPlainText(bytes: Uint8Array): Content {
-  const text = decodeText(bytes)
-    .replace(/\r+\n?|[\u0085\u2028]/g, '\n')
+  const text = stripVTControlCharacters(decodeText(bytes))
+    .replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n')
     .replace(/[^\P{Cc}\t\n\f]/gu, '');
   const pages = pagesOf(text, isHeading);
   const opening = pages[0]?.text.split('\n', 1)[0]?.trim() ?? '';

@@ -19,9 +19,15 @@ export function checkSignature(format: Format, bytes: Uint8Array): void {
   if (format === 'pdf') checkPdf(opening, buffer);
   else if (format === 'docx' || format === 'xlsx') checkOffice(opening, format);
   else if (opening.startsWith('%PDF-')) throw new PlainError('The file is a PDF. Give it the extension .pdf.');
-  else if (opening.startsWith(ZIP) || /\0[^\0]/.test(text)) {
+  else if (opening.startsWith(ZIP) || isBinary(text)) {
     throw new PlainError('The file holds binary data, not text. Check its extension.');
   }
+}
+
+/** An export may hold a stray zero byte, or be padded with them. */
+function isBinary(text: string): boolean {
+  const controls = text.replace(/\0+$/, '').match(/[^\P{Cc}\s]/gu)?.length ?? 0;
+  return text.includes('\0') && controls > Math.max(2, text.length / 100);
 }
 
 function checkPdf(opening: string, buffer: Buffer): void {

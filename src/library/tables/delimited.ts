@@ -9,7 +9,7 @@ const SAMPLE_LINES = 200;
 export function readDelimited(bytes: Uint8Array): Grid {
   const lines = decodeText(bytes)
     .replace(/[^\P{Cc}\t\r\n]/gu, '')
-    .split(/\r*\n|\r/);
+    .split(/\r{0,2}\n|\r/);
   const declared = /^"?sep=(.)"?\s*$/i.exec(lines[0] ?? '')?.[1];
   if (declared) lines[0] = '';
   const delimiter = declared ?? likeliestDelimiter(lines);

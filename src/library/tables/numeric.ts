@@ -10,7 +10,7 @@ const PLAIN = /^\d+(?:[.,]\d+)*$/;
 const UNIT = /[$€£¥₹%]|\b(?:usd|eur|gbp|inr|jpy|aed|chf|rs)(?![a-z])/i;
 const SIGNS: Record<string, string> = { usd: '$', eur: '€', gbp: '£', inr: '₹', rs: '₹', jpy: '¥' };
 
-export interface NumberColumn {
+interface NumberColumn {
   /** Null for a missing value. Anything else that is not a number throws, naming its line. */
   read(row: Row): Decimal | null;
   /** Gives a figure the currency sign or % that the cells read so far carry. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const MAX_RESULT_ROWS = 100;
+const MAX_RESULT_ROWS = 100;
 
 const Name = z.string().trim().max(500).optional();
 

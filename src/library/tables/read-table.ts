@@ -8,7 +8,7 @@ import type { Grid, Sheet } from './sheet.js';
 const MAX_TABLE_BYTES = 50 * 2 ** 20;
 
 /** A sheet of a workbook that is no table, and why. It does not cost the workbook its other sheets. */
-export interface UnreadSheet {
+interface UnreadSheet {
   name: string;
   problem: string;
 }

@@ -27,6 +27,7 @@ export function cellsOf(phrases: Fragment[]): Fragment[] {
 function glueBetween(left: string, right: string, opensRow: boolean): string | null {
   if (/^\(?[$€£₹¥]$/.test(left) && /^[-–—−(.\d]/.test(right)) return '';
   if (/^(\)%?|%\)?)$/.test(right) && /[\d)]$/.test(left)) return '';
+  if (left === '•') return ' ';
   if (opensRow && (isListMarker(left) || /^\[\^\w+\]$/.test(left)) && /^[^\d$€£₹¥]*\p{L}{2}/u.test(right)) return ' ';
   return null;
 }

@@ -5,6 +5,7 @@ import Tesseract from 'tesseract.js';
 import type { Fragment } from './fragment.js';
 import { render } from './render.js';
 
+/** 150 is little quicker, and runs words together. */
 const DPI = 200;
 /** Tesseract's confidence, out of 100. Below the first, a line is a smudge or a picture. */
 const LEGIBLE = 45;
