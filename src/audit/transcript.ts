@@ -9,7 +9,11 @@ export function transcriptOf(events: readonly RecordedEvent[], time: LocalTime):
   const c = foldCase(events);
   const entries = storyOf(events, time).map(({ seq, time, who, title, text, notes }) => {
     const heading = [time, `event ${seq}`, who, title].filter(Boolean).join(' · ').replace(/\s+/g, ' ');
-    const lines = [heading, text && text.replace(/^/gm, '  | '), ...notes.map((note) => note.replace(/^/gm, '  '))];
+    const lines = [
+      heading,
+      text === '' ? null : text.replace(/^/gm, '  | '),
+      ...notes.map((note) => note.replace(/^/gm, '  ')),
+    ];
     return lines.filter(Boolean).join('\n');
   });
   return [c && `Case ${c.id}: ${STANDINGS[standingOf(c)]}`, ...entries].filter(Boolean).join('\n\n');

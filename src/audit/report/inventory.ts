@@ -55,7 +55,7 @@ export class Inventory {
     note(this.#models, names.join('\n'), names, at);
     // The prompt ends with the day's date, which does not make it a new prompt.
     const version = sha256(data.system.replace(/^Today: .*$/m, '') + data.tools);
-    const opening = `${data.system.slice(0, 70).toWellFormed()}…`;
+    const opening = `${data.system.slice(0, 50).toWellFormed()}…`;
     note(this.#prompts, version, [shortHash(version), data.purpose, opening], at);
   }
 

@@ -56,12 +56,13 @@ export function volumes({ volumes, days }: Tally, dormant: number): Html {
 }
 
 export function outcomes({ outcomes, volumes: { closed } }: Tally): Html {
-  const rows = (Object.keys(STANDINGS) as Standing[]).flatMap((standing) => {
+  const rows = (Object.keys(STANDINGS) as Standing[]).flatMap((standing): Content[][] => {
     const n = outcomes.get(standing) ?? 0;
     const rare = standing === 'open' || standing === 'terminal' || standing === 'dismissed';
     if (closed === 0 || (n === 0 && rare)) return [];
     return [[STANDINGS[standing], shareBar(n, closed, TONES[standing]), count(n), percent(n, closed)]];
   });
+  if (closed > 0) rows.push([html`<b>All closed</b>`, '', html`<b>${count(closed)}</b>`, '']);
   return html`<p class="note">The cases that closed in the period, as they stood when this report was made.</p>
     ${table(['Outcome', '', '#Cases', '#Share'], rows, 'No case closed in the period.')}`;
 }
@@ -100,7 +101,7 @@ export function officers(tally: Tally): Html {
       count(approvals),
       count(rejections),
       count(edits),
-      html`${shareBar(approvals, seconds.length, 'green')} ${percent(approvals, seconds.length)}`,
+      html`${shareBar(approvals, seconds.length, 'green')} <span class="rate">${percent(approvals, seconds.length)}</span>`,
       duration(quantile(seconds, 0.5)),
       count(quickApprovals),
     ]);
