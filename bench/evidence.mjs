@@ -1,5 +1,6 @@
 // How often the evidence check passes a faithful draft, and catches the same draft with one fault.
 // node bench/evidence.mjs [--seed N] [--each N] [--data DIR] [--cache DIR] [--show]
+import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -23,19 +24,44 @@ const random = randomFrom(Number(options.seed));
 const documents = await loadDocuments(options.data, options.cache);
 const milliseconds = [];
 
-/** A draft, with what a search returned: its page, the pages on either side, and two from other documents. */
+/** What a search returned beside a page: the pages on either side, and two from other documents. */
+function shownWith({ doc, page }) {
+  const pages = documents.find(([first]) => first.doc === doc);
+  const strangers = [0, 1].map(() => random.pick(random.pick(documents.filter((other) => other !== pages))));
+  return [pages[page - 2], pages[page], ...strangers];
+}
+
 function buildCase(style, used) {
   for (;;) {
-    const pages = random.pick(documents);
-    const at = 1 + random.below(pages.length - 2);
-    const page = pages[at];
-    const strangers = [0, 1].map(() => random.pick(random.pick(documents.filter((other) => other !== pages))));
-    const shown = [pages[at - 1], pages[at + 1], ...strangers];
+    const page = random.pick(random.pick(documents).slice(1, -1));
+    const shown = shownWith(page);
     const made = STYLES[style](page, random, shown);
     const key = `${cite(page)} ${made?.figure}`;
     if (made && !used.has(key) && used.add(key))
       return { ...made, page, shown, citation: cite(page), wording: random.below(1e9) };
   }
+}
+
+/** Answers that a language model wrote freely. In each, @ is the citation and {…} the figure that a fault changes. */
+function writtenCases() {
+  const lines = readFileSync(new URL('evidence/written.jsonl', import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => {
+    const { doc, page: number, question, draft, expression } = JSON.parse(line);
+    const page = documents.find(([first]) => first.doc === doc)[number - 1];
+    const write = ({ figure, citation }) => draft.replace(/\{.*\}/, () => figure).replaceAll('@', citation);
+    const figure = /\{(.*)\}/.exec(draft)?.[1];
+    return {
+      page,
+      shown: shownWith(page),
+      citation: cite(page),
+      question,
+      figure,
+      write,
+      expression: () => expression,
+    };
+  });
 }
 
 function stepOf(tool, rest) {
@@ -62,7 +88,7 @@ function check(parts) {
   return { draft, findings };
 }
 
-const alarms = new Map(Object.keys(STYLES).map((style) => [style, []]));
+const alarms = new Map();
 const catches = new Map(Object.keys(FAULTS).map((fault) => [fault, []]));
 
 function tryFaults(parts, faithful) {
@@ -78,16 +104,21 @@ function tryFaults(parts, faithful) {
   }
 }
 
+function tryDraft(parts) {
+  const faithful = check(parts);
+  if (faithful.findings.length > 0 && options.show) console.log(`ALARM ${JSON.stringify(faithful)}`);
+  tryFaults(parts, faithful);
+  return faithful.findings.length > 0;
+}
+
 for (const style of Object.keys(STYLES)) {
   const used = new Set();
-  for (let count = 0; count < Number(options.each); count++) {
-    const parts = buildCase(style, used);
-    const faithful = check(parts);
-    alarms.get(style).push(faithful.findings.length > 0);
-    if (faithful.findings.length > 0 && options.show) console.log(`ALARM ${JSON.stringify(faithful)}`);
-    tryFaults(parts, faithful);
-  }
+  alarms.set(
+    style,
+    Array.from({ length: Number(options.each) }, () => tryDraft(buildCase(style, used))),
+  );
 }
+alarms.set('freely written (the same for every seed)', writtenCases().map(tryDraft));
 
 function printRow(name, outcomes) {
   const count = outcomes.filter(Boolean).length;

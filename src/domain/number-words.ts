@@ -11,7 +11,8 @@ const PARTS: Record<string, number> = { half: 2, third: 3, fourth: 4, quarter: 4
 
 const GAP = '[\\s-]{1,3}';
 const DIGIT = `(?:${SMALL.slice(1, 10).join('|')})\\b`;
-const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[\\s-]{0,3}${DIGIT})?|${SMALL.join('|')})\\b`;
+const A_FOR_ONE = '(?<!half )a(?= (?:hundred|thousand|lakh|million|crore|billion)\\b)';
+const BELOW_100 = `(?:${A_FOR_ONE}|(?:${TENS.join('|')})(?:[\\s-]{0,3}${DIGIT})?|${SMALL.join('|')})\\b`;
 const BELOW_1000 = `${BELOW_100}(?:${GAP}hundred\\b(?:${GAP}(?:and${GAP})?${BELOW_100})?)?`;
 const GROUP = `${BELOW_1000}${GAP}(?:thousand|lakhs?|million|crores?|billion)${GAP}(?:and${GAP})?`;
 const TAIL = `(?:${GAP}and${GAP}(?:a|one)${GAP}half\\b|${GAP}point(?:${GAP}(?:zero|${DIGIT})){1,4})?`;
@@ -40,6 +41,7 @@ function wholeNumber(words: readonly string[]): number {
   for (const word of words) {
     if (SMALL.includes(word)) group += SMALL.indexOf(word);
     else if (TENS.includes(word)) group += (TENS.indexOf(word) + 2) * 10;
+    else if (word === 'a') group += 1;
     else if (word === 'hundred') group *= 100;
     else if (word !== 'and') [total, group] = [total + group * 10 ** scaleOf(word), 0];
   }

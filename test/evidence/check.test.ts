@@ -168,6 +168,7 @@ describe('calculations', () => {
     ['6000 * 12', 'What is that rate for each month of a year?', '₹72,000'],
     ['round((4000 + 1200 + 6000) / 3, 2)', 'And the mean?', '₹3,733.33'],
     ['6000 * 1.05', 'And with 5% more?', '₹6,300'],
+    ['round((6000 / 4000 - 1) * 100, 2)', 'How much more?', '50%'],
     ['1200 / 6000 * 100', 'What share is meals?', '20%'],
     ['days(2025-01-01, 2025-03-31) - 15', 'I came back on 1 January 2025 and claimed on 31 March 2025.', '74 days'],
   ])('take unit constants and restated inputs, as in %s', (expression, question, result) => {

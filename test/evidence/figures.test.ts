@@ -39,6 +39,9 @@ describe('a figure beside a citation', () => {
     ['Tier II capital', 'Tier 2'],
     ['CET 1 capital', 'CET1'],
     ['दर ९% है', '9%'],
+    ['a target of [60][^7] per cent', '60%'],
+    ['a rate of 2½%', '2.5%'],
+    ['a fine of $1,000,000', 'a million dollars'],
     [IN_MILLIONS, '$5.4 billion for the year ended 31 December 2022'],
     [IN_MILLIONS, 'a loss of $412 million'],
     ['Amount (₹ crore)\nDeposits | 1,350', '₹1,350 crore'],
@@ -52,6 +55,8 @@ describe('a figure beside a citation', () => {
     ['a ratio of 19%', '9%'],
     ['a ratio of 9%', '9 basis points'],
     ['a ratio of 9%', '₹9'],
+    ['a ratio of 9%', 'a hundred per cent'],
+    ['a ratio[^7] of 9%', '7'],
     ['a ratio of 2.5%', '3%'],
     ['a minimum of 11.5%', 'a minimum of 12%'],
     ['a ratio of 9%', '८%'],
@@ -91,6 +96,18 @@ describe('a figure beside a citation', () => {
     const steps = [searched(passage('a.pdf', 1, 'Gross profit | 900\nInterest expense | 120'))];
     expect(check('Gross profit came to 120 [a.pdf p.1].', steps).kinds).toEqual(['figure']);
     expect(check('Gross profit came to 900 [a.pdf p.1].', steps).kinds).toEqual([]);
+  });
+
+  it('is refused when it comes from a sibling of the row named', () => {
+    const steps = [searched(passage('a.pdf', 1, 'Class B | ₹4,000\nClass C | ₹2,500'))];
+    expect(check('For Class B it is ₹2,500 [a.pdf p.1].', steps).kinds).toEqual(['figure']);
+    expect(check('Unlike Class B, Class C gets ₹2,500 [a.pdf p.1].', steps).kinds).toEqual([]);
+  });
+
+  it("is refused when the claim's subject has another figure on the page", () => {
+    const page = `Keep a minimum capital adequacy ratio of 9%. ${'Other words. '.repeat(15)} Shares count up to 7%.`;
+    const steps = [searched(passage('a.pdf', 1, page))];
+    expect(check('The capital adequacy ratio has a minimum, 7% [a.pdf p.1].', steps).kinds).toEqual(['figure']);
   });
 
   it('is shown beside the words around it on the page', () => {

@@ -1,23 +1,26 @@
 import type { Working } from './calculations.js';
-import { RULE_WORD } from './phrases.js';
+import { anyOf, RULE_WORD } from './phrases.js';
 import type { ClaimedFigure } from './stated.js';
 
 // A figure beside a citation reads as the document's. These are the wordings that plainly make it someone else's.
 
 const TOLD =
-  "you(?:'ve| have)? (?:said|say|mention|gave|give|quote|state|cite|ask|suppl|provide|assume|suggest|refer|propose|report)";
+  "you(?:'ve| have)? " +
+  '(?:said|say|mention|gave|give|quote|state|cite|ask|suppl|provide|assume|suggest|refer|propose)';
 const YOU_SAID_BEFORE = new RegExp(`\\b${TOLD}[^,;.]{0,40}$`, 'i');
 const YOU_SAID_AFTER = new RegExp(
   `^[^,;.\\d]{0,25}\\b(?:${TOLD}|(?:in|from) your (?:question|message)|unverified)`,
   'i',
 );
-const DENIED =
-  /(?:, not|\bis not|\brather than|\binstead of|(?:\bnot|n't) (?:mention|give|state|say|set|support|confirm)|\bno mention of)(?: an?| the)?[\s*_]{1,3}$/i;
+const DENIAL = ", not|is not|rather than|instead of|no mention of|(?:not|n't) (?:mention|give|state|say|set|support)";
+const DENIED = new RegExp(`(?:${DENIAL})(?: an?| the)?[\\s*_]{1,3}$`, 'i');
 const YOURS = /\b(?:your|today(?:'s)?)\b((?: [\p{L}'’-]+){0,4})[\s*_(,]{1,3}$/iu;
 const SETS_THE_SCENE =
   /^[\W_]*(?:(?:so|yes|no),? )?(?:for|if|with|at|on|over|since|because|given|as|assuming)\b(?:[^,]|,\d)*$/i;
-const COMPARES =
-  /\b(?:above|below|over|under|exceed\w*|meets?|within|beyond|past|short of|against|than|compared|versus)\b/i;
+const COMPARES = anyOf(
+  '\\b(?:above|below|over|under|within|beyond|past|short of|against|than|compared|versus)\\b',
+  '\\b(?:exceed|meet|clear|fall)s?\\b',
+);
 const IN_WORKING = /(?:[×+÷/=−]|\s[-x*]\s|\b(?:for|over|across|times)(?: an?| the| all)?)[\s(*_]{0,3}$/i;
 const BEFORE_OPERATOR = /^[\s)*_]{0,3}(?:\p{L}+ )?(?:[×+÷/=−]|[-x*] |(?:at|comes? to|makes?|gives?|costs?) )/u;
 
@@ -43,7 +46,7 @@ export function isPresentedAsAskers(stated: ClaimedFigure, { onPage, derived }: 
     .split(/[,;\d]/)
     .at(-1)
     ?.slice(-30)} ${/^[\s*_]{0,3}\p{L}*/u.exec(after)?.[0]}`;
-  if (RULE_WORD.test(nearest)) return false;
+  if (RULE_WORD.test(nearest)) return /\bfor (?:an? |the )?$/.test(before) && isInWorking(stated, derived);
   if (SETS_THE_SCENE.test(before) && /^[^\ue000]*(?:, |\byou\b)/.test(after)) return true;
   return isComparedWithPage(stated, onPage) || isInWorking(stated, derived);
 }
@@ -66,8 +69,9 @@ function isInWorking(stated: ClaimedFigure, derived: readonly Working[]): boolea
 
 /** Whether a result that owes nothing to the cited page is still plainly presented as a result. */
 export function isPresentedAsResult(stated: ClaimedFigure, company: Company): boolean {
-  const [before] = around(stated);
+  const [before, after] = around(stated);
   if (/[=≈][\s*_]{0,3}$/.test(before) || isPresentedAsAskers(stated, company)) return true;
   const clause = before.split(/[,;]\s|\d/).at(-1) ?? '';
-  return !RULE_WORD.test(clause) && (company.onPage.length > 0 || /\b(?:your?|comes? to|works? out)\b/i.test(clause));
+  const isOutcome = /\b(?:your?|comes? to|works? out)\b/i.test(clause) || COMPARES.test(after.slice(0, 20));
+  return !RULE_WORD.test(clause) && (company.onPage.length > 0 || isOutcome);
 }

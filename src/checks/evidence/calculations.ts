@@ -4,7 +4,7 @@ import type { Calculation, Step } from '../../domain/research.js';
 import type { NumberToken } from '../../tools/calculator/tokens.js';
 import type { Draft } from './draft.js';
 import type { Amount } from './figures.js';
-import { type Input, inputsOf, isConstant } from './inputs.js';
+import { type Input, inputsOf, isConstant, isStructural } from './inputs.js';
 import { datesIn, readingsOf, takesTableUnits } from './match.js';
 import type { Source, Sources } from './sources.js';
 import type { Unit } from './units.js';
@@ -77,7 +77,7 @@ function workingOf(calculation: Calculation, traced: TracedInput[]): Working {
   };
 }
 
-interface Scene {
+interface Setting {
   draft: Draft;
   sources: Sources;
   workings: readonly Working[];
@@ -85,7 +85,7 @@ interface Scene {
   cues: string | null;
 }
 
-function traceInput(input: Input, { draft, sources, workings, cues }: Scene): TracedInput {
+function traceInput(input: Input, { draft, sources, workings, cues }: Setting): TracedInput {
   const { token } = input;
   const value = token.type === 'number' ? token.value.abs() : null;
   const untraced: TracedInput = {
@@ -106,7 +106,8 @@ function traceInput(input: Input, { draft, sources, workings, cues }: Scene): Tr
   };
   const shown = [...sources.shown.values()];
   const tables = shown.filter(({ kind }) => kind === 'table');
-  const direct = among([sources.asker, ...draft.cited, ...tables, ...sources.supplied], 'source');
+  const documents = cues !== null && isStructural(input) ? [] : [...draft.cited, ...tables, ...sources.supplied];
+  const direct = among([sources.asker, ...documents], 'source');
   if (direct) return direct;
   const earlier = workings.filter((working) => token.type === 'number' && carriesOn(token, working));
   const working = earlier.find(({ faults }) => faults.length === 0) ?? earlier[0];

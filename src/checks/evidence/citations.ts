@@ -43,7 +43,7 @@ function anyCitationAt(text: string, start: number): Citation | null {
   return { doc, page: page ? Number(page) : null, start, end: start + whole.length };
 }
 
-export function docsShown(steps: readonly Step[]): string[] {
+function docsShown(steps: readonly Step[]): string[] {
   return [...new Set(steps.flatMap((step) => step.passages.map((passage) => passage.doc)))];
 }
 

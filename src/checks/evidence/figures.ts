@@ -43,9 +43,9 @@ export interface Label extends Span {
 
 export type Figure = Amount | DateFigure | Label;
 
-/** Emphasis marks and a line break may fall between a number and its unit. */
-const GAP = '[*_]{0,2}[^\\S\\n]{0,2}\\n?[^\\S\\n]?[*_]{0,2}';
-const DIGITS = '\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z\\d.)])\\.\\d{1,40}';
+/** Emphasis marks, an amendment's brackets and a line break may fall between a number and its unit. */
+const GAP = '[*_\\]]{0,2}[^\\S\\n]{0,2}\\n?[^\\S\\n]?[*_[]{0,2}';
+const DIGITS = '\\d{0,3}[½¼¾]|\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z\\d.)])\\.\\d{1,40}';
 const RESTATED = `${GAP}\\((?:\\d{1,4}|${NUMBER_WORDS})\\)`;
 const FORMS = [
   `(?<![a-z\\d.,])(?<date>${DATE})`,
@@ -58,7 +58,7 @@ const FORMS = [
     `(?:(?<unit>${UNIT})|(?<after>(?![$₹£¥])${CURRENCY})(?![a-z.]?\\s?\\d|[a-z])))?`,
 ];
 /** The opening test spares every letter inside a word a try at each form. */
-const FIGURE = new RegExp(`(?:(?=[\\d$₹₨€£¥.])|(?<![a-z])(?=[a-z]))(?:${FORMS.join('|')})`, 'giu');
+const FIGURE = new RegExp(`(?:(?=[\\d½¼¾$₹₨€£¥.])|(?<![a-z])(?=[a-z]))(?:${FORMS.join('|')})`, 'giu');
 
 /** Every amount, date and label in a text, in order. Drafts and sources are read alike. */
 export function findFigures(original: string): Figure[] {
@@ -100,7 +100,7 @@ function figureOf(match: RegExpExecArray, previous: Figure | undefined): Figure 
   if (month) return monthOf(span, month);
   if (fraction) return amountOf(span, readFraction(fraction).times(100), { unit: 'percent', inWords: true });
   if (digits === undefined) return amountIn(match, readWords(words));
-  const face = readDigits(digits);
+  const face = readDigits(digits.replace('½', '.5').replace('¼', '.25').replace('¾', '.75'));
   const amount = face && amountIn(match, face);
   if (amount && !isBare(amount)) return amount;
   const year = yearOf(span, match.input, previous);

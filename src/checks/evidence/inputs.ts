@@ -1,11 +1,11 @@
-import { type Expression, parse, type Term } from '../../tools/calculator/parse.js';
+import { type Expression, type Operator, parse, type Term } from '../../tools/calculator/parse.js';
 import type { DateToken, NumberToken } from '../../tools/calculator/tokens.js';
 
 /** A number or date typed into a calculation, and the part that it plays there. */
 export interface Input {
   token: NumberToken | DateToken;
-  /** A `count` divides a sum of that many terms, as in an average. */
-  role: 'factor' | 'term' | 'count';
+  /** A `count` divides a sum of that many terms, as in an average; a `percentage` is the 100 in a / b * 100. */
+  role: 'factor' | 'term' | 'count' | 'percentage';
 }
 
 export function inputsOf(expression: string): Input[] {
@@ -28,11 +28,18 @@ function inputsIn(term: Expression, role: Input['role']): Input[] {
       return [...inputsIn(term.left, 'term'), ...inputsIn(term.right, 'term')];
     case 'operation': {
       const part = term.operator === '+' || term.operator === '-' ? 'term' : 'factor';
-      const averages =
-        term.operator === '/' && term.right.type === 'number' && term.right.value.equals(termsIn(term.left));
-      return [...inputsIn(term.left, part), ...inputsIn(term.right, averages ? 'count' : part)];
+      return [
+        ...inputsIn(term.left, part),
+        ...inputsIn(term.right, fixedRole(term.left, term.operator, term.right) ?? part),
+      ];
     }
   }
+}
+
+function fixedRole(left: Term, operator: Operator, right: Term): Input['role'] | null {
+  if (right.type !== 'number' || right.unit !== null) return null;
+  if (operator === '/' && right.value.equals(termsIn(left))) return 'count';
+  return operator === '*' && right.value.equals(100) && left.type !== 'number' ? 'percentage' : null;
 }
 
 function termsIn(term: Term): number {
@@ -52,15 +59,22 @@ const CONVERSIONS: [factors: number[], cue: RegExp][] = [
   [[30], /\bda(?:ys?|ily)\b.{0,200}month|month.{0,200}\bda(?:ys?|ily)\b/is],
   [[7, 52], /week/i],
   [[24, 60], /hour|minute/i],
-  [[3, 4], /quarter|third|fourth/i],
-  [[2, 0.5], /half|semi|twice|double|third|average|round trip|each way/i],
+  [[3, 4], /quarter|third|fourth|cube|triple/i],
+  [[2, 0.5], /half|semi|twice|double|third|average|round trip|each way|square/i],
 ];
 
-export function isConstant({ token, role }: Input, cues: string): boolean {
+/** Part of the formula itself, so it is not put down to a page that happens to hold the same number. */
+export function isStructural({ token, role }: Input): boolean {
+  if (token.type === 'date' || token.unit !== null) return false;
+  return role === 'count' || role === 'percentage' || token.value.isZero() || token.value.equals(1);
+}
+
+export function isConstant(input: Input, cues: string): boolean {
+  const { token, role } = input;
   if (token.type === 'date') return false;
   const value = token.value.toNumber();
-  if (role === 'count' || value === 0 || value === 1) return true;
-  if (token.unit !== null) return false;
+  if (isStructural(input)) return true;
+  if (token.unit !== null) return value === 1 && token.unit === '%';
   if (value === 100) return role === 'factor' || /%|per ?cent/i.test(cues);
   return role === 'factor' && CONVERSIONS.some(([factors, cue]) => factors.includes(value) && cue.test(cues));
 }

@@ -3,8 +3,10 @@ import { type Span, spanOf, textAfter, textBefore } from './spans.js';
 
 const GRADES = 'tier|pillar|stage|level|category|class|type|phase|basel|grade|band';
 const GRADE = new RegExp(`\\b(${GRADES})s?[\\s-]{1,2}$`, 'i');
-const REFERENCE =
-  /(?:\b(?:para(?:graph)?|sec(?:tion)?|clause|reg(?:ulation)?|rule|chapter|annex(?:ure)?|appendix|schedule|article|item|note|footnote|table|figure|chart|part|form|exhibit|version|no(?=\.))s?\.?\s{1,2}|[§#] ?)$/i;
+const PARTS =
+  'para(?:graph)?|sec(?:tion)?|clause|reg(?:ulation)?|rule|chapter|annex(?:ure)?|appendix|schedule|article|item|' +
+  'note|footnote|table|figure|chart|part|form|exhibit|version|no(?=\\.)';
+const REFERENCE = new RegExp(`(?:\\b(?:${PARTS})s?\\.?\\s{1,2}|[§#] ?)$`, 'i');
 const PAGE = /\b(?:pages?|pp?\.|step|option|point) ?$/i;
 const LINE_START = /(?:^|\n)[ \t>#*_-]{0,8}$/;
 const ROMAN = ['I', 'II', 'III', 'IV', 'V'];

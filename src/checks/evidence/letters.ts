@@ -5,9 +5,10 @@ export interface Letters {
   edges: Set<number>;
 }
 
+/** In scripts written with no spaces, a quotation may start at any letter. */
+const UNSPACED_LETTER = '[\\p{sc=Han}\\p{sc=Thai}\\p{sc=Hiragana}\\p{sc=Katakana}]';
 /** Numbers keep their points, so that 1.5 is not 15; signs that change a meaning count as words. */
-const WORD =
-  /[\p{Script=Han}\p{Script=Thai}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{M}]+|\d+(?:[.,]\d+)*|[%<>≤≥\p{Sc}]/gu;
+const WORD = new RegExp(`${UNSPACED_LETTER}|[\\p{L}\\p{M}]+|\\d+(?:[.,]\\d+)*|[%<>≤≥\\p{Sc}]`, 'gu');
 const MOST_TRIES = 200;
 
 export function lettersOf(text: string): Letters {

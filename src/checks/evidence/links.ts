@@ -3,8 +3,8 @@ import { type Span, spanOf } from './spans.js';
 const REST = '[^\\s<>|\\ue000]';
 const HOST = '(?<![\\p{L}\\d.-])(?:[\\p{L}\\d-]{1,63}\\.){1,8}';
 const ENDINGS =
-  'com|org|net|gov|edu|int|info|biz|io|co|ai|app|dev|xyz|top|site|online|link|click|shop|zip|bank|example|test|invalid|' +
-  'me|ly|gg|cc|tv|tk|ru|cn|uk|us|eu|de|fr|ae|in|sg|au|ca|ch';
+  'com|org|net|gov|edu|int|info|biz|io|co|ai|app|dev|xyz|top|site|online|link|click|shop|zip|bank|' +
+  'example|test|invalid|me|ly|gg|cc|tv|tk|ru|cn|uk|us|eu|de|fr|ae|in|sg|au|ca|ch';
 
 /** Whatever Slack or a mail client would make clickable, and addresses that a person would type in. */
 const LINK = new RegExp(

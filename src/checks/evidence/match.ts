@@ -23,14 +23,14 @@ const ROUNDING_SHARE = 0.05;
 const HEDGED_SHARE = 0.1;
 const MOST_MATCHES = 100;
 
-/** Each figure in a source that bears out the stated one. Exact matches shut out rounded ones. */
+/** Each figure in a source that bears out the stated one. Exact matches come before rounded ones. */
 export function matchesIn(source: Source, stated: Stated): Figure[] {
   const { figure } = stated;
   if (figure.kind === 'date') return datesIn(source, figure.readings);
   if (figure.kind === 'label') return labelsIn(source, figure);
   const amount = { ...stated, figure };
   const exact = amountsIn(source, amount, isEqual, 0);
-  return exact.length > 0 ? exact : amountsIn(source, amount, isRounded, roundingReach(amount));
+  return [...new Set([...exact, ...amountsIn(source, amount, isRounded, roundingReach(amount))])];
 }
 
 type Likeness = (value: Decimal, stated: Stated<Amount>) => boolean;

@@ -1,6 +1,6 @@
 // English wordings that show what a sentence is doing. Figures, quotations and citations are checked in any language.
 
-function anyOf(...alternatives: string[]): RegExp {
+export function anyOf(...alternatives: string[]): RegExp {
   return new RegExp(alternatives.join('|'), 'i');
 }
 
@@ -46,11 +46,7 @@ export const FINDS_NOTHING = anyOf(
 );
 
 /** A question, or an offer of help, which may speak of rules without stating one. */
-export const OFFERS = anyOf(
-  '\\?[\\s*_]{0,4}$',
-  '^[\\W_]{0,8}(?:I can|ask me|you can ask)\\b',
-  '\\b(?:what|whether|which) the\\b',
-);
+export const OFFERS = anyOf('\\?[\\s*_]{0,4}$', '^[\\W_]{0,8}(?:I can|ask me|you can ask)\\b');
 
 /** A greeting, a lead-in, or advice on whom to ask. */
 export const CONVERSES = anyOf(

@@ -148,10 +148,6 @@ const IMPLIED: [pattern: string, face: number, traits: Partial<Amount>][] = [
   ['a third', 100 / 3, { unit: 'percent' }],
   ['twice|double', 2, { unit: 'times' }],
   ['thrice|triple', 3, { unit: 'times' }],
-  ['a lakh', 1, { power: 5 }],
-  ['a million', 1, { power: 6 }],
-  ['a crore', 1, { power: 7 }],
-  ['a billion', 1, { power: 9 }],
   ['nil', 0, {}],
 ];
 const ANY_IMPLIED = new RegExp(`\\b(?:${IMPLIED.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'gi');

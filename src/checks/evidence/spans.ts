@@ -35,10 +35,11 @@ export function textAfter(text: string, { end }: Span, length: number): string {
   return text.slice(end, end + length);
 }
 
-/** Without the characters that a reader cannot see, which could split a number or a link in two. */
+/** Without footnote marks or characters that a reader cannot see, which could split a number, quotation or link. */
 export function visible(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
+    .replace(/\[\^\d{1,4}\]/g, '')
     .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g, '')
     .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000\ue000-\uf8ff]/g, ' ');
 }

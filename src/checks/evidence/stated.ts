@@ -10,8 +10,8 @@ export interface ClaimedFigure extends Stated {
   claim: Claim;
 }
 
-const ABOUT =
-  /(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|some|circa|close to|just under)|[~≈])[\s*_]{0,3}$/i;
+const HEDGES = 'about|around|roughly|approximately|approx\\.?|nearly|almost|some|circa|close to|just under';
+const ABOUT = new RegExp(`(?:\\b(?:${HEDGES})|[~≈])[\\s*_]{0,3}$`, 'i');
 const OVER = /\b(?:over|more than|above)[\s*_]{1,3}$/i;
 
 /** The figures in a draft that claim something: not its list numbers, page numbers or unit constants. */
@@ -36,8 +36,10 @@ function nameOf(figure: Figure, text: string): string {
   return (/\p{L}+\.?[ -]$/u.exec(textBefore(text, figure, 16))?.[0] ?? '') + own + suffix;
 }
 
-const OF_THE_ANSWER =
-  /^ (?:\p{L}+ )?(?:things?|points?|sources?|documents?|passages?|pages?|places?|parts?|steps?|ways?|figures?|numbers?|amounts?|results?|questions?|policies|caveats?|decimals?)\b/u;
+const ANSWER_PARTS =
+  'thing|point|source|document|passage|page|place|part|step|way|figure|number|result|question|decimal';
+/** "two things" and "3 sources" count parts of the answer itself. */
+const OF_THE_ANSWER = new RegExp(`^ (?:[a-z]+ )?(?:${ANSWER_PARTS})s?\\b`);
 const OPERATOR_BEFORE = /(?:[×*/÷]| x|multiplied by|divided by) ?$/;
 const IN_A_PERIOD = /^ (?:in|to) (?:a|an|the|each) (?:year|week|day|hour)\b/;
 const IN_ONE: Record<string, number[]> = { month: [12], week: [52], day: [7, 360, 365, 366], hour: [24], minute: [60] };
@@ -51,13 +53,13 @@ function claimsNothing(figure: Figure, claim: Claim, draft: Draft): boolean {
     return true;
   if (!isBare(figure) || face > 10 || figure.places > 0) return false;
   if (OF_THE_ANSWER.test(after) || (figure.counts && face === itemsListed(claim, draft))) return true;
-  // "One" is mostly a pronoun, and a small count in words away from any citation is the draft's own.
-  return (
-    figure.inWords &&
-    (face === 1
-      ? !/(?:least|most|than|only|of) $/.test(before) || !figure.counts
-      : claim.own.length === 0 || /\b(?:the|these|those) $/i.test(before))
-  );
+  return figure.inWords && isOwnCount(figure, before, claim);
+}
+
+/** "One" is mostly a pronoun, and a small count in words away from any citation is the draft's own. */
+function isOwnCount({ face, counts }: Amount, before: string, claim: Claim): boolean {
+  if (face.equals(1)) return !counts || !/(?:least|most|than|only|of) $/.test(before);
+  return claim.own.length === 0 || /\b(?:the|these|those) $/i.test(before);
 }
 
 /** How many items a claim introduces, as in "There are three conditions:". */

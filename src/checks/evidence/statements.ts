@@ -71,6 +71,6 @@ function assertedIn(claim: Claim, { verified }: Scene): string {
   return blank(claim.text, quoted, ' ')
     .split(/[,;] (?:but|however|though|although)\b|; /i)
     .filter((clause) => !FINDS_NOTHING.test(clause) && !OFFERS.test(clause))
-    .filter((clause) => statesRule(clause) || !CONVERSES.test(clause))
+    .filter((clause) => !CONVERSES.test(clause) || statesRule(clause.split(/\b(?:what|whether)\b/)[0] ?? ''))
     .join(' ');
 }

@@ -1,10 +1,10 @@
 import type { Finding, TracedFigure } from '../../domain/findings.js';
 import { type Company, isPresentedAsAskers, isPresentedAsResult } from './attribution.js';
 import { describeInputs, type Working } from './calculations.js';
+import { contradiction, type Place } from './contradiction.js';
 import { type Draft, sourcesFor, sourcesOf } from './draft.js';
-import type { Figure } from './figures.js';
 import { matchesIn } from './match.js';
-import { closest, contextOf, contradiction } from './placement.js';
+import { closest, contextOf } from './placement.js';
 import type { Quotation } from './quotations.js';
 import { isResultOf } from './results.js';
 import type { Source, Sources } from './sources.js';
@@ -29,11 +29,6 @@ export interface Trace {
   source?: Source;
   /** The calculation that it is the result of. */
   working?: Working;
-}
-
-interface Place {
-  source: Source;
-  matches: Figure[];
 }
 
 export function traceFigures(scene: Scene): Trace[] {
@@ -74,9 +69,7 @@ function traceFigure(stated: ClaimedFigure, cited: readonly Place[], company: Co
   // With no citation of its own, a result or the asker's figure is not put down to a page that happens to hold it.
   if (elsewhere?.working && !elsewhere.working.faults.length && !quoted && stated.claim.own.length === 0)
     return elsewhere;
-  const objections = cited.map(({ matches, source }) =>
-    quoted ? null : contradiction(matches, source, stated, scene.draft),
-  );
+  const objections = cited.map((each) => (quoted ? null : contradiction(each, stated, scene.draft)));
   const place = cited[objections.indexOf(null)];
   if (place) return { stated, shown: shownAt(place, stated, scene), source: place.source };
   if (elsewhere) return elsewhere;
@@ -148,26 +141,25 @@ function traceLabel(stated: ClaimedFigure, { draft, sources, verified }: Scene):
     : untraced(stated, 'figure', 'is not in any text that a tool returned, or in the question.');
 }
 
+const HINTS = {
+  none: 'Cite it, work it out with the calculator, or leave it out.',
+  asker: "It comes from the question: say so, and do not give it as the document's.",
+  page: 'Give it as the page does, with the same unit, or work it out with the calculator.',
+};
+
 function unsupported(stated: ClaimedFigure, { draft, sources }: Scene): Trace {
   const { own } = stated.claim;
-  const other = [...sources.shown.values()].find((source) => matchesIn(source, stated).length > 0)?.name;
+  const holds = (source: Source) => matchesIn(source, stated).length > 0;
+  const other = [...sources.shown.values()].find(holds)?.name;
+  if (own.length === 0 && other) {
+    return untraced(stated, 'uncited', `has no citation. It appears on ${other}: cite the page that it comes from.`);
+  }
   if (own.length === 0) {
-    if (other)
-      return untraced(stated, 'uncited', `has no citation. It appears on ${other}: cite the page that it comes from.`);
-    return untraced(
-      stated,
-      'figure',
-      "is not on a cited page, in a tool's result or in the question. Cite it, calculate it with the calculator, or leave it out.",
-    );
+    return untraced(stated, 'figure', `is not on a cited page, in a tool's result or in the question. ${HINTS.none}`);
   }
   const cited = [...new Set(own.map(({ start, end }) => draft.text.slice(start, end)))].slice(0, 5).join(' or ');
-  const hint =
-    matchesIn(sources.asker, stated).length > 0
-      ? "It comes from the question: say so, and do not give it as the document's."
-      : other
-        ? `It appears on ${other}.`
-        : 'Give it as the page does, with the same unit, or work it out with the calculator.';
-  return untraced(stated, 'figure', `is not in the text shown from ${cited}. ${hint}`);
+  const hint = holds(sources.asker) ? HINTS.asker : other && `It appears on ${other}.`;
+  return untraced(stated, 'figure', `is not in the text shown from ${cited}. ${hint ?? HINTS.page}`);
 }
 
 function untraced(stated: ClaimedFigure, kind: Finding['kind'], fault: string): Trace {

@@ -61,6 +61,6 @@ export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {
     (sign) => currencyOf(sign) ?? [],
   );
   // A column of percentages often prints the sign on its first row alone.
-  if (text.includes('%')) units.push('percent');
+  if (text.split('\n').some((line) => line.includes(' | ') && line.includes('%'))) units.push('percent');
   return { powers: [...new Set(powers)], units, currencies };
 }

@@ -12,6 +12,9 @@ const STEM_LENGTH = 5;
 export const FEWEST_STEMS = 4;
 /** A claim follows a text that holds this share of its subject words. */
 export const FOLLOWS = 0.7;
+/** Chance shares fewer of a long claim's words, so less will do. */
+const LOOSELY_FOLLOWS = 0.55;
+const LONG_CLAIM = 7;
 const CLEAR_LEAD = 0.3;
 
 interface Worded {
@@ -54,6 +57,6 @@ export function followsBetter<Text extends Worded>(
   cited: readonly Text[],
   others: readonly Text[],
 ): Text[] {
-  const least = Math.max(FOLLOWS, supportOf(stems, cited) + CLEAR_LEAD);
+  const least = Math.max(stems.size < LONG_CLAIM ? FOLLOWS : LOOSELY_FOLLOWS, supportOf(stems, cited) + CLEAR_LEAD);
   return stems.size < FEWEST_STEMS || least > 1 ? [] : others.filter((other) => supportOf(stems, [other]) >= least);
 }
