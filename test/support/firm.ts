@@ -1,12 +1,21 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { CaseStore } from '../../src/cases/store.js';
 import { Bot, type StandIns } from '../../src/cli/bot/bot.js';
 import { packagePath } from '../../src/domain/package-path.js';
 import { openLedger } from '../../src/ledger/open.js';
-import { buttonsOf, type Message, plainTextOf, type SandboxOptions, startSandbox } from '../../src/sandbox/sandbox.js';
+import {
+  type Actor,
+  buttonsOf,
+  type Message,
+  plainTextOf,
+  type SandboxOptions,
+  startSandbox,
+  type View,
+} from '../../src/sandbox/sandbox.js';
 import { CHANNELS, PEOPLE } from '../../src/sandbox/workspace-seed.js';
+import { countersign } from './cli.js';
 import { scratch } from './files.js';
 
 export { buttonsOf, CHANNELS, PEOPLE, plainTextOf };
@@ -15,7 +24,7 @@ export const ROUTINE = 'Who is responsible for the output of AI tools?';
 export const HIGH_STAKES =
   'A bank has total capital of 1,350 and risk-weighted assets of 10,000. What is its capital adequacy ratio, and does it meet a 9% minimum?';
 
-const PACE = { freshness: { ordinary: 0, guarded: 0 }, settle: 50, click: 30_000, tick: 20, grace: 200 };
+const PACE = { freshness: { ordinary: 0, guarded: 0 }, settle: 50, click: 30_000, tick: 50, grace: 200 };
 
 export interface FirmOptions extends Pick<StandIns, 'models' | 'random'> {
   /** The policy file's YAML. */
@@ -26,9 +35,22 @@ export interface FirmOptions extends Pick<StandIns, 'models' | 'random'> {
   started?: boolean;
 }
 
+let template: Promise<string> | undefined;
+
+/** A home folder with the sample library read and the screen trained, made once for each test file. */
+function indexedHome() {
+  template ??= (async () => {
+    const settings = { COUNTERSIGN_HOME: scratch(), COUNTERSIGN_DOCS: packagePath('data') };
+    for (const args of [['ingest'], ['screen', 'Hello']]) expect((await countersign(args, settings)).status).toBe(0);
+    return settings.COUNTERSIGN_HOME;
+  })();
+  return template;
+}
+
 /** The real bot, on real SQLite, in a sandbox of its own. It stops when the test ends. */
 export async function openFirm(initial: FirmOptions = {}) {
   const home = scratch();
+  if (!initial.settings?.COUNTERSIGN_DOCS) cpSync(await indexedHome(), home, { recursive: true });
   const slack = await startSandbox({ triggerMs: 60_000, ackMs: 60_000, ...initial.sandbox });
   const logs: any[] = [];
   const write = (level: string) => (fields: object, message: string) => void logs.push({ level, message, ...fields });
@@ -80,7 +102,7 @@ export async function openFirm(initial: FirmOptions = {}) {
     (typeof pattern === 'string' ? plainTextOf(message).includes(pattern) : pattern.test(plainTextOf(message)));
   const caseOf = (question: Message) => slack.waitFor(() => cases.forMessage(question.channel, question.ts));
 
-  return {
+  const firm = {
     slack,
     home,
     ledger,
@@ -128,6 +150,31 @@ export async function openFirm(initial: FirmOptions = {}) {
           slack.unacknowledged === 0 &&
           cases.inState('queued').length + cases.inState('running').length + cases.outbox.waiting().length === 0,
       ),
+    /** Asks a high-stakes question and waits for its card. */
+    async hold(text = HIGH_STAKES, asker = employee) {
+      const question = asker.mention(text);
+      return { question, card: await firm.card(question) };
+    },
+    /** Asks a routine question and waits for its answer. */
+    async answered(text = ROUTINE, asker = employee) {
+      const question = asker.mention(text);
+      return { question, answer: await firm.reply(question, 'Not reviewed by a person') };
+    },
+    /** Clicks a button that opens a modal, and waits for it. */
+    async open(person: Actor, surface: Message | View, label: string) {
+      const before = person.modal();
+      await person.click(surface, label);
+      return slack.waitFor(() => (person.modal() === before ? undefined : person.modal()));
+    },
+    /** Opens a form, fills it in and submits it. Gives the errors that it shows. */
+    async fill(person: Actor, surface: Message | View, label: string, values: Record<string, string>) {
+      return person.submit(values, await firm.open(person, surface, label));
+    },
+    /** Something that the bot showed to this person alone. */
+    told: (person: Actor, pattern: string | RegExp) =>
+      firm.find(() => [...person.ephemerals(), ...person.dms()], pattern),
+    /** A message in the compliance channel. */
+    inCompliance: (pattern: string | RegExp) => firm.find(() => officer.channel(CHANNELS.compliance), pattern),
     /** The recorded events of one type. */
     events: (type: Parameters<typeof ledger.latest>[0]): any[] => ledger.eventsAfter(0, [type]),
     /** Nothing broke one of Slack's limits, and the bot logged no fault. */
@@ -136,7 +183,10 @@ export async function openFirm(initial: FirmOptions = {}) {
       expect(logs.filter(({ level }) => level === 'error')).toEqual([]);
     },
   };
+  return firm;
 }
+
+export type Firm = Awaited<ReturnType<typeof openFirm>>;
 
 /** A card names its own case before any precedent. */
 const ownReference = (text: string) => /Case [0-9a-f]{8}/.exec(text)?.[0];
