@@ -1,0 +1,109 @@
+import { existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { join } from 'node:path';
+import { verifyLive } from '../../audit/verify-live.js';
+import { messageOf } from '../../domain/errors.js';
+import type { ModelCall } from '../../domain/research.js';
+import type { Model } from '../../models/chat.js';
+import { gapsIn } from '../../policy/gaps.js';
+import { setupProblems } from '../../slack/inspect.js';
+import { TOOL_DEFINITIONS } from '../../tools/toolbox.js';
+import { logFor } from '../bot/log.js';
+import { type Environment, homeFolder } from '../settings.js';
+import { signingKey } from '../wiring/key.js';
+import { docsFolder, withLibrary } from '../wiring/library.js';
+import { maxStepsFor, modelsFor } from '../wiring/models.js';
+import { loadPolicyFor } from '../wiring/policy.js';
+import { slackAccessFor } from '../wiring/slack.js';
+import { failed, type Note, ok, warning } from './diagnosis.js';
+
+const LOW_DISK_BYTES = 2 ** 30;
+
+export async function* checkSettings(env: Environment): AsyncGenerator<Note> {
+  maxStepsFor(env);
+  const policy = loadPolicyFor(env);
+  yield ok(
+    `The policy is ${env.COUNTERSIGN_POLICY ?? 'the built-in one'}, with the tiers ${policy.tiers.map(({ name }) => name).join(', ')}.`,
+  );
+  if (!existsSync(docsFolder(env)))
+    yield failed(`There is no folder ${docsFolder(env)}. Set COUNTERSIGN_DOCS to your documents’ folder.`);
+  if (!slackAccessFor(env)) return;
+  yield* gapsIn(policy).map(failed);
+  if (policy.auditors.length === 0) yield warning('Nobody can export from Slack. Set AUDITORS to allow it.');
+}
+
+export async function* checkSlack(env: Environment): AsyncGenerator<Note> {
+  const access = slackAccessFor(env);
+  if (!access)
+    return yield warning(
+      'There is no Slack token, so "start" runs the sandbox. docs/slack.md sets up a real workspace.',
+    );
+  const problems = await setupProblems(access, loadPolicyFor(env), logFor({ LOG_LEVEL: 'silent' }));
+  yield* problems.map(failed);
+  if (problems.length === 0) yield ok('The tokens, scopes, compliance channel and approvers are in order.');
+}
+
+export async function* checkModels(env: Environment): AsyncGenerator<Note> {
+  const remote = modelsFor(env).filter(({ provider }) => provider !== 'offline');
+  if (remote.length === 0)
+    yield warning('No language model is set, so answers are quotations. Set MODEL_PROVIDER: see docs/models.md.');
+  for (const model of remote) yield* tryModel(model);
+}
+
+async function* tryModel(model: Model): AsyncGenerator<Note> {
+  const name = `${model.provider}/${model.name}`;
+  const calls: ModelCall[] = [];
+  const chat = model.open({ signal: new AbortController().signal, record: (call) => calls.push(call) });
+  const messages = [{ role: 'user', text: 'Compute 47 * 12 with the calculate tool.' }] as const;
+  try {
+    const { message } = await chat({
+      purpose: 'agent',
+      system: 'Do all arithmetic with a tool.',
+      messages,
+      tools: TOOL_DEFINITIONS,
+    });
+    yield message.calls.length > 0
+      ? ok(`${name} answers and calls tools.`)
+      : warning(
+          `${name} answers, but did not call a tool when told to. Set MODEL_NAME to a model that supports tools.`,
+        );
+  } catch (error) {
+    return yield failed(messageOf(error));
+  }
+  if (calls.at(-1)?.usage.costUsd !== null) return;
+  yield warning(
+    `The price of ${name} is unknown, so the daily spend cap cannot count it. Set MODEL_PRICE_INPUT and MODEL_PRICE_OUTPUT.`,
+  );
+}
+
+export async function* checkIndex(env: Environment): AsyncGenerator<Note> {
+  const warnings: string[] = [];
+  const health = await withLibrary(env, { warn: (message) => warnings.push(message) }, (library) => library.health());
+  const { documents, passages, unembedded, missing, index, embeddings } = health;
+  yield* warnings.map(warning);
+  yield documents === 0
+    ? warning('The library is empty. Run "countersign ingest", or start the bot.')
+    : ok(
+        `${documents} documents and ${passages} passages in ${index}, searched by keyword${embeddings ? ` and by ${embeddings}` : ''}.`,
+      );
+  if (unembedded > 0)
+    yield warning(`${unembedded} passages are not embedded yet. Run "countersign ingest", or leave the bot running.`);
+  if (missing.length > 0)
+    yield failed(
+      `The text of ${missing.join(', ')} is lost. Restore originals/ from a backup, or ingest the files again.`,
+    );
+}
+
+export async function* checkLedger(env: Environment): AsyncGenerator<Note> {
+  const home = homeFolder(env);
+  if (!existsSync(join(home, 'ledger.db')))
+    return yield ok(`There is no ledger in ${home} yet. The first start makes one.`);
+  signingKey(env, home);
+  const { ok: sound, events, problems } = await verifyLive(home);
+  yield sound
+    ? ok(`${events} events in ${home} verify.`)
+    : failed(`${problems.join(' ')} Keep a copy of ${home} as evidence, then use "countersign audit restore".`);
+  const { bavail, bsize } = await statfs(home);
+  if (bavail * bsize < LOW_DISK_BYTES)
+    yield warning(`Under 1 GB is free for ${home}. A full disk stops all answers, so make room.`);
+}
