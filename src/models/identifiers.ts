@@ -1,4 +1,5 @@
 type Kind = 'CARD' | 'AADHAAR' | 'PAN' | 'ACCOUNT';
+type Replace = (found: string, kind: Kind) => string;
 
 interface Rule {
   kind: Kind;
@@ -17,9 +18,9 @@ const labelled = (label: string, digits: string): RegExp =>
     'gi',
   );
 
-const GAP = String.raw`[ \u00a0\u2010-\u2013-]`;
+const GAP = String.raw`[\s\u2010-\u2013-]`;
 
-/** Checksums tell a grouped identifier from a row of years. After a label, a mistyped one is masked too. */
+/** A checksum tells a grouped identifier from a row of figures. After a label, a mistyped one is masked too. */
 const RULES: readonly Rule[] = [
   { kind: 'PAN', pattern: /(?<![a-z])[a-z]{5}\d{4}[a-z](?![a-z]{2})/gi },
   {
@@ -36,22 +37,40 @@ const RULES: readonly Rule[] = [
     pattern: figure(String.raw`(?:\d{4}(?:${GAP}\d{4}){3}|\d{4}${GAP}\d{6}${GAP}\d{4,5}|\d{13,19})`),
     test: passesLuhn,
   },
-  { kind: 'AADHAAR', pattern: figure(String.raw`[2-9]\d{3}(?:${GAP}?\d{4}){2}`), test: passesVerhoeff },
+  { kind: 'AADHAAR', pattern: figure(String.raw`[2-9]\d{3}(?:${GAP}?\d{4}){2}`), test: isAadhaar },
   { kind: 'ACCOUNT', pattern: figure(String.raw`\d{9,19}`) },
 ];
 
 /** Replaces each account, card, PAN and Aadhaar number in the text. */
-export function replaceIdentifiers(text: string, replace: (found: string, kind: Kind) => string): string {
+export function replaceIdentifiers(text: string, replace: Replace): string {
   let result = text;
-  for (const { kind, pattern, test = () => true } of RULES) {
-    result = result.replace(pattern, (found) => (test(found.replace(/\D/g, '')) ? replace(found, kind) : found));
-  }
+  for (const rule of RULES) result = apply(rule, result, replace);
   return result;
+}
+
+function apply({ kind, pattern, test = () => true }: Rule, text: string, replace: Replace): string {
+  let result = '';
+  let done = 0;
+  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
+    if (test(match[0].replace(/\D/g, ''))) {
+      result += text.slice(done, match.index) + replace(match[0], kind);
+      done = pattern.lastIndex;
+    } else {
+      // The real number may start inside this match, as when a year comes just before a card.
+      pattern.lastIndex = match.index + 1;
+    }
+  }
+  return result + text.slice(done);
 }
 
 function passesLuhn(digits: string): boolean {
   const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 === 0 ? 1 : 2));
   return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+}
+
+/** Three years in a row pass the check one time in ten. */
+function isAadhaar(digits: string): boolean {
+  return passesVerhoeff(digits) && !/^(?:20\d\d){3}$/.test(digits);
 }
 
 /** Verhoeff's check permutes each digit once for each place from the right, and multiplies in the dihedral group D5. */

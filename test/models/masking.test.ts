@@ -13,6 +13,7 @@ it.each([
   ['Paid with 4111 1111 1111 1111.', 'Paid with <CARD>.'],
   ['4111-1111-1111-1111 12/28', '<CARD> 12/28'],
   ['4111111111111111,5500005555555559', '<CARD>,<CARD>'],
+  ['In 2025 4111 1111\n1111 1111 was used', 'In 2025 <CARD> was used'],
   ['Amex 3782 822463 10005', 'Amex <CARD>'],
   ['card no. 4111 1111 1111 1112', 'card no. <CARD>'],
   ['PAN ABCPE1234F, or abcpe1234f', 'PAN <PAN>, or <PAN>'],

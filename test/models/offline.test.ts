@@ -112,6 +112,11 @@ describe('a ratio', () => {
       /Tier 1 capital ratio is \*\*8\.00%/,
     ],
     ['In March 2026 capital was 8,999 and RWA 100,000. Does it meet 9%?', /below the 9%/],
+    ['Capital is $1.35m and RWA $10m. What is the CAR?', /13\.50%/],
+    [
+      'Capital 900 and RWA 9,000. What is the CAR if capital falls by 10%?',
+      /9,000\)\.\n\nI have not allowed for the 10%/,
+    ],
     ['What is the ratio of 45 to 180?', /25\.00%/],
     ['What percentage of 800 is 120?', /15\.00%/],
     ['Deposits are 800 and loans 640. What is the loan-to-deposit ratio?', /80\.00%/],
@@ -150,7 +155,7 @@ describe('a sum', () => {
     expect(await ask(question)).toMatchObject({ tools: ['calculate'], draft: expect.stringContaining(`**${value}**`) });
   });
 
-  it.each(['What do sections 4-5 say about claims?', 'What changed in circular 2025/26?'])(
+  it.each(['What do sections 4-5 say about claims?', 'What changed in circular 2025/26?', 'Compute 2 * 5kg'])(
     'is not seen in: %s',
     async (question) => {
       expect((await ask(question)).tools).not.toContain('calculate');
@@ -195,7 +200,8 @@ describe('a question about a table', () => {
     ['How many branches have growth above 10?', /\b4\b.*4 of 12/s],
     ['Are there missing values in the branch deposits table?', /growth_percent \| 2/],
     ['Describe branch_deposits.csv', /10170\.00/],
-    ['What is the average growth by region for Mars?', /could not match `Mars`/],
+    ['What is the average growth by region for Mars?', /what to do with `Mars`/],
+    ['Total deposits outside the South', /3537\.55/],
   ])('is computed: %s', async (question, answer) => {
     const { draft, tools } = await ask(question);
     expect(draft).toMatch(answer);

@@ -1,4 +1,4 @@
-import { CURRENCY, SCALE } from '../../domain/number-units.js';
+import { CURRENCY, SCALE, SCALE_LETTER } from '../../domain/number-units.js';
 
 /** A number that the asker gave. */
 export interface Amount {
@@ -23,7 +23,8 @@ const NAMES = new RegExp(
   'gi',
 );
 
-const NUMBER = String.raw`(?:(?:${CURRENCY}) ?)?(?:\d+(?:[.,]\d+)*|\.\d+)(?: ?(?<scale>${SCALE}))?`;
+/** A whole number, never the start of one, with any currency and scale. */
+export const NUMBER = String.raw`(?:(?:${CURRENCY}) ?)?(?:\d+(?:[.,]\d+)*|\.\d+)(?![.,]?\d)(?: ?(?:${SCALE})|${SCALE_LETTER})?`;
 const AMOUNT = new RegExp(
   String.raw`(?<![\p{L}\d_.])(?:(?<=^|\s)[-−])?${NUMBER}(?<percent> ?(?:%|per ?cent\b))?(?![\p{L}\d_])`,
   'giu',
@@ -43,7 +44,7 @@ export function amountsIn(text: string): Amount[] {
       text: match[0],
       start: match.index,
       percent: match.groups?.percent !== undefined,
-      scaled: match.groups?.scale !== undefined,
+      scaled: /\d ?\p{L}/u.test(match[0]),
       label: `${before.at(-1)} ${following}`,
     };
   });

@@ -1,8 +1,8 @@
-import { CURRENCY, SCALE } from '../../domain/number-units.js';
+import { NUMBER } from './amounts.js';
 import { code, couldNot, type Query, type Script, use } from './script.js';
 import { terms } from './words.js';
 
-const NUMBER = String.raw`(?:(?:${CURRENCY}) ?)?(?:\d+(?:[.,]\d+)*|\.\d+)(?: ?(?:${SCALE}))?%?`;
+const OPERAND = `${NUMBER}%?`;
 const DATE = String.raw`\d{4}-\d\d-\d\d|\d{1,2} \p{L}+ \d{4}|\p{L}+ \d{1,2}, \d{4}`;
 const FUNCTIONS: Readonly<Record<string, string>> = {
   sum: 'sum',
@@ -12,7 +12,7 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
   mean: 'avg',
 };
 
-const phrase = (source: string): RegExp => new RegExp(source.replaceAll('#', `(${NUMBER})`), 'giu');
+const phrase = (source: string): RegExp => new RegExp(source.replaceAll('#', `(${OPERAND})`), 'giu');
 
 /** Sums in words, as the calculator writes them. # stands for a number. */
 const PHRASES: readonly [RegExp, string][] = [
@@ -33,10 +33,10 @@ const PHRASES: readonly [RegExp, string][] = [
   [phrase(`days (?:are there )?(?:between|from) (${DATE}) (?:and|to) (${DATE})`), 'days($1, $2)'],
 ];
 
-const LIST = phrase(String.raw`\b(sum|total|add|average|mean)(?: of| up)? (${NUMBER}(?:(?:,? and |, )${NUMBER})+)`);
+const LIST = phrase(String.raw`\b(sum|total|add|average|mean)(?: of| up)? (${OPERAND}(?:(?:,? and |, )${OPERAND})+)`);
 const CALL = String.raw`\b(?:min|max|sum|avg|round|days)\(.*\)`;
 const OPERATOR = String.raw`[-+−*/×÷^]|[<>]=?|(?<=[\d ])x(?=[\d ])|(?<=% )of `;
-const RUN = new RegExp(String.raw`(?<![\p{L}\d])(?:${CALL}|${NUMBER}|${OPERATOR}|[() ])+`, 'giu');
+const RUN = new RegExp(String.raw`(?<![\p{L}\d])(?:${CALL}|${OPERAND}|${OPERATOR}|[() ])+`, 'giu');
 const IS_SUM = new RegExp(String.raw`${CALL}|\d.*(?:${OPERATOR}).*\d`, 'iu');
 const ASKS_TO_COMPUTE = /\b(?:compute|calculate|calc|work out|evaluate)\b/i;
 const FILLER = new Set(
@@ -58,8 +58,9 @@ export function expressionIn(question: string): string | null {
   const [expression] = runs;
   if (expression === undefined || runs.length > 1) return null;
   const others = terms(text.replace(expression, ' ')).filter((term) => !FILLER.has(term));
-  // A number left outside would make the result an answer to some other sum.
-  if (others.some((term) => /\d/.test(term))) return null;
+  // A number or a unit left outside would make the result an answer to some other sum.
+  const after = text.charAt(text.indexOf(expression) + expression.length);
+  if (others.some((term) => /\d/.test(term)) || /\p{L}/u.test(after)) return null;
   const unmistakable = /[*×÷^(]| [+/x] |% of /.test(expression) && others.length <= 3;
   const asked = ASKS_TO_COMPUTE.test(text) && !/^\d+(?:[-/]\d+)+$/.test(expression);
   return others.length === 0 || unmistakable || asked ? expression : null;

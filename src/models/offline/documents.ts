@@ -9,14 +9,21 @@ const MAX_PAGES_SUMMARISED = 4;
 const ASKS_FOR_SUMMARY = /\b(?:summar(?:y|i[sz]e)|sum up|recap|gist|overview|key points|main points|tl;?dr)\b/i;
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 const CARDINALS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
-const PAGE = new RegExp(
-  String.raw`\b(?:pages? |pg\.? ?|pp?\. ?|p)(\d+|${CARDINALS.join('|')})(?: ?(?:-|–|to) ?(\d+)| and (\d+))?\b|\b(${ORDINALS.join('|')}|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? page\b`,
-  'i',
-);
-const FILE_NAME = /[\p{L}\d_./-]+\.(?:pdf|docx|md|html?|txt)\b/iu;
+const PAGE_NUMBERS = String.raw`(?:pages? |pg\.? ?|pp?\. ?)(\d+|${CARDINALS.join('|')})(?: ?(?:-|–|to) ?(\d+)| and (\d+))?`;
+const NTH_PAGE = String.raw`(${ORDINALS.join('|')}|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? page`;
+const PAGE = new RegExp(String.raw`\b(?:${PAGE_NUMBERS}|${NTH_PAGE})\b`, 'i');
+/** After any other word, it could be only the end of a name that has spaces. */
+const FILE_NAME = /(?<=^|\b(?:of|in|from|summari[sz]e) )[\p{L}\d_./-]+\.(?:pdf|docx|md|html?|txt)\b/iu;
+
 const LIBRARY = '(?:documents?|docs|files|policies|tables|sources|library|pdfs)';
+const LIST_REQUESTS = [
+  `(?:list|show)(?: me| all| of| the| your| our| available)* ${LIBRARY}`,
+  `(?:what|which) ${LIBRARY} (?:do (?:you|we) have|can you (?:see|search|read|access))`,
+  `(?:what|which) ${LIBRARY} are (?:there|available|indexed|in (?:the|your) library)`,
+  "what(?:['’]s| is) in (?:the|your) library",
+];
 const ASKS_FOR_LIST = new RegExp(
-  String.raw`^(?:please |can you |could you )*(?:(?:list|show)(?: me)?(?: all)?(?: of)?(?: the| your| our)?(?: available)? ${LIBRARY}|(?:what|which) ${LIBRARY} (?:do (?:you|we) have|can you (?:see|search|read|access)|are (?:there|available|indexed|in (?:the|your) library))|what(?:'s|’s| is) in (?:the|your) library)\b(.*)`,
+  String.raw`^(?:please |can you |could you )*(?:${LIST_REQUESTS.join('|')})\b(.*)`,
   'i',
 );
 const FILLER = new Set(
@@ -33,7 +40,7 @@ export function* listing({ text }: Query): Script<string | null> {
   const found = subject.length > 0 ? bestNamed(all, subject) : all;
   if (found.length === 0) return subject.length > 0 ? null : 'I found nothing like that in the library.';
   const more = found.length > MAX_LISTED && 'There are more. Name a subject to narrow the list.';
-  return paragraphs('I can search these:', found.slice(0, MAX_LISTED).map(listItem).join('\n'), more);
+  return paragraphs('I can search these:', listOf(found), more);
 }
 
 /** A summary of named pages, or of the start of a named document. */
@@ -50,9 +57,9 @@ export function* pageRequest({ text }: Query): Script<string | null> {
   const [only] = named;
   // With no page, words beyond a document's name ask about a topic in it, and a search serves better.
   if (pages === null && (only === undefined || overlap(subject, nameOf(only)) < new Set(subject).size)) return null;
+  if (only === undefined && !ASKS_FOR_SUMMARY.test(text)) return null;
   if (only === undefined) return 'I could not tell which document you mean. Ask me to list the documents.';
-  if (named.length > 1)
-    return paragraphs('Which document do you mean?', named.slice(0, MAX_LISTED).map(listItem).join('\n'));
+  if (named.length > 1) return paragraphs('Which document do you mean?', listOf(named));
   return yield* summarise(only.doc, pages ?? range(1, only.pages ?? 1));
 }
 
@@ -92,6 +99,10 @@ function bestNamed(documents: readonly Listing[], subject: readonly string[]): L
 
 function nameOf({ doc, title }: Listing): string {
   return `${doc} ${title}`;
+}
+
+function listOf(documents: readonly Listing[]): string {
+  return documents.slice(0, MAX_LISTED).map(listItem).join('\n');
 }
 
 function listItem({ doc, title, status, table }: Listing): string {

@@ -54,16 +54,16 @@ function nextMove(system: string, messages: readonly Message[]): AssistantMessag
   const askInstead = system.split(WHOM_TO_ASK)[1]?.split('\n')[0] ?? 'a colleague';
   const script = route({ text: standAlone(questions), askInstead });
   const results = messages.filter((message) => message.role === 'tool');
-  let used = 0;
+  const answered = results.length;
   let move = script.next();
-  while (!move.done && used < results.length) {
-    const round = results.slice(used, used + move.value.length);
-    used += round.length;
-    move = script.next(round);
+  while (!move.done) {
+    const [first, ...rest] = results.splice(0, move.value.length);
+    if (first === undefined) break;
+    move = script.next([first, ...rest]);
   }
   if (move.done) return { role: 'assistant', text: move.value, calls: [] };
   const calls = move.value.map(({ tool, args }, index) => {
-    return { id: `call_${used + index + 1}`, name: tool, arguments: JSON.stringify(args) };
+    return { id: `call_${answered + index + 1}`, name: tool, arguments: JSON.stringify(args) };
   });
   return { role: 'assistant', text: '', calls };
 }

@@ -8,13 +8,16 @@ export interface Result {
   isError: boolean;
 }
 
+/** One for each call of a round, in order. */
+type Results = [Result, ...Result[]];
+
 /** One way of answering. It yields the calls of each round, is given their results, and returns what it has found. */
-export type Script<Found = string> = Generator<Use[], Found, Result[]>;
+export type Script<Found = string> = Generator<Use[], Found, Results>;
 
 /** A round of one call. */
 export function* use(tool: string, args: Use['args']): Script<Result> {
   const [result] = yield [{ tool, args }];
-  return result ?? { text: 'Error: no result came back.', isError: true };
+  return result;
 }
 
 export interface Query {

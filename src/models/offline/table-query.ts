@@ -4,6 +4,8 @@ import { terms } from './words.js';
 export interface TableAsk {
   args: { operation: string; column?: string; by?: string; aggregate?: string; n?: number; where?: string };
   columnsNamed: number;
+  /** Columns that are named, but that `args` makes no use of. */
+  unused: string[];
   /** Words that name neither a column nor a statistic. They may be values to filter by. */
   leftover: string[];
 }
@@ -25,7 +27,7 @@ const COMPARISON =
 const UNITS = new Set(terms('total crore lakh percent pct id name amount'));
 const FILLER = new Set(
   terms(`table sheet spreadsheet data dataset file csv tsv xlsx column row value each every across overall group grouped
-  break down breakdown list find compute calculate numeric record entry figure hold week wise`),
+  break down breakdown list find compute calculate numeric record entry figure hold week wise except excluding without outside`),
 );
 
 /** A minimum or a maximum is far more often a rule's than a column's. */
@@ -55,6 +57,7 @@ export function readTableAsk(question: string, columns: readonly string[]): Tabl
   return {
     args: { ...operationFor(text, column, by?.column, columns), ...(where && { where }) },
     columnsNamed: new Set(mentions.map((mention) => mention.column)).size,
+    unused: free.map((mention) => mention.column).filter((name) => ![column, by?.column, columns[0]].includes(name)),
     leftover: (rest.match(/[\p{L}\d]+/gu) ?? []).filter((word) => terms(word).some((term) => !known.has(term))),
   };
 }

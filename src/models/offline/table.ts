@@ -9,6 +9,8 @@ const ROWS_SAMPLED = 100;
 /** Words beyond those that name columns. More than this, and the question is about something else. */
 const MAX_LEFTOVER_WORDS = 2;
 
+const EXCLUDES = /\b(?:not|except|excluding|without|outside)\b/i;
+
 interface Candidate extends TableAsk {
   doc: string;
   sheet: string | undefined;
@@ -26,18 +28,21 @@ export function* askTable(text: string): Script<string | null> {
   const library = yield* use('list_documents', { filter: 'table' });
   const candidates = readListings(library.text).flatMap((listed) => candidatesIn(listed, text));
   const [table] = candidates.sort((a, b) => Number(b.named) - Number(a.named) || b.columnsNamed - a.columnsNamed);
-  if (table === undefined || (!table.named && table.leftover.length > MAX_LEFTOVER_WORDS * table.columnsNamed))
-    return null;
-  const { doc, sheet, args } = table;
+  if (table === undefined) return null;
+  const { doc, sheet, args, named, columnsNamed } = table;
+  if (!named && table.leftover.length > MAX_LEFTOVER_WORDS * columnsNamed) return null;
 
   const { conditions, unknown } = yield* filtersFor(table);
-  if (unknown.length > 0 && !table.named && table.columnsNamed < 2) return null;
-  const where = [args.where, ...conditions].filter(Boolean).join(' and ') || undefined;
+  if (unknown.length > 0 && !named && columnsNamed < 2) return null;
+  const all = [args.where, ...conditions.values()].filter(Boolean).join(' and ');
+  const where = all && EXCLUDES.test(text) ? `not (${all})` : all || undefined;
   const result = yield* use('analyse_table', { doc, sheet, ...args, where });
-  if (result.isError) return table.named ? couldNot('analyse that table', result) : null;
-  const caveat =
-    unknown.length > 0 && `I could not match ${code(unknown.join(' '))} to this table, so I have left that out.`;
-  return paragraphs(caveat, inMarkdown(LOWEST.test(text) ? withoutHighest(result.text) : result.text, doc));
+  if (result.isError) return named ? couldNot('analyse that table', result) : null;
+  const ignored = [...unknown, ...table.unused.filter((column) => !conditions.has(column))];
+  return paragraphs(
+    ignored.length > 0 && `I could not tell what to do with ${code(ignored.join(' '))}, so I have left that out.`,
+    inMarkdown(LOWEST.test(text) ? withoutHighest(result.text) : result.text, doc),
+  );
 }
 
 function candidatesIn({ doc, table = [] }: Listing, question: string): Candidate[] {
@@ -60,37 +65,28 @@ function candidatesIn({ doc, table = [] }: Listing, question: string): Candidate
   });
 }
 
-/** Looks for the leftover words among the table's values: "West" is a region, and "Sunday" is the day Sun. */
-function* filtersFor({
-  doc,
-  sheet,
-  columns,
-  leftover,
-}: Candidate): Script<{ conditions: string[]; unknown: string[] }> {
-  if (leftover.length === 0) return { conditions: [], unknown: leftover };
-  const sample = yield* use('analyse_table', {
-    doc,
-    sheet,
-    operation: 'group',
-    by: columns.join(', '),
-    aggregate: 'count',
-    n: ROWS_SAMPLED,
-  });
-  const rows = rowsOf(sample.text).slice(1);
-  const fits = (cell: string, word: string): boolean =>
-    overlap(terms(word), cell) > 0 ||
-    (cell.length === 3 && new RegExp(`^${word.slice(0, 3)}$`, 'i').test(cell) && /days?$/i.test(word));
-  const conditions: string[] = [];
-  let unknown = leftover;
+/** Looks for the leftover words among the table's values, and gives a condition for each column that has one. */
+function* filtersFor(table: Candidate): Script<{ conditions: Map<string, string>; unknown: string[] }> {
+  const { doc, sheet, columns } = table;
+  const conditions = new Map<string, string>();
+  let unknown = table.leftover;
+  if (unknown.length === 0) return { conditions, unknown };
+  const everyColumn = { operation: 'group', by: columns.join(', '), aggregate: 'count', n: ROWS_SAMPLED };
+  const rows = rowsOf((yield* use('analyse_table', { doc, sheet, ...everyColumn })).text).slice(1);
   for (const [place, column] of columns.entries()) {
     const cells = new Set(rows.map((row) => row[place] ?? ''));
-    const values = [...cells].filter(
-      (cell) => /^[^"]*\p{L}[^"]*$/u.test(cell) && unknown.some((word) => fits(cell, word)),
-    );
-    if (values.length > 0) conditions.push(isOneOf(column, values));
-    unknown = unknown.filter((word) => !values.some((value) => fits(value, word)));
+    const values = [...cells].filter((cell) => unknown.some((word) => names(word, cell)));
+    if (values.length > 0) conditions.set(column, isOneOf(column, values));
+    unknown = unknown.filter((word) => !values.some((value) => names(word, value)));
   }
   return { conditions, unknown };
+}
+
+/** "Pune" names Pune Camp, and "Sundays" names Sun. */
+function names(word: string, cell: string): boolean {
+  if (!/\p{L}/u.test(cell) || cell.includes('"')) return false;
+  const isShortDay = /days?$/i.test(word) && cell.length >= 3 && word.toLowerCase().startsWith(cell.toLowerCase());
+  return isShortDay || overlap(terms(word), cell) > 0;
 }
 
 function isOneOf(column: string, values: string[]): string {

@@ -40,7 +40,7 @@ function joined(text: string): string {
 
 /** Crude, but both sides of a match are cut alike: "approves", "approved" and "approval" meet. */
 function stem(word: string): string {
-  if (/^\d/.test(word)) return word.replaceAll(',', '');
+  if (/^\d/.test(word)) return word.replaceAll(',', '').replace(/\.0+$|(?<=\.\d+)0+$/, '');
   const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<=.[^su])s$/, '');
   const root = singular.replace(/(?<=.{4})(?:ibility|ible|ation|ment|ing|ion|ed|al|ly)$/, '');
   return root
