@@ -27,8 +27,9 @@ function utf16Order(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | null {
     if (bytes[at] === 0 && bytes[at + 1] !== 0) zeroFirst++;
     if (bytes[at] !== 0 && bytes[at + 1] === 0) zeroSecond++;
   }
-  if (zeroSecond > length / 25 && zeroSecond > 4 * zeroFirst) return 'utf-16le';
-  if (zeroFirst > length / 25 && zeroFirst > 4 * zeroSecond) return 'utf-16be';
+  const stray = Math.max(1, length / 25);
+  if (zeroSecond > stray && zeroSecond > 4 * zeroFirst) return 'utf-16le';
+  if (zeroFirst > stray && zeroFirst > 4 * zeroSecond) return 'utf-16be';
   return null;
 }
 
