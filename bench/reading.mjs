@@ -33,11 +33,12 @@ const totals = Object.entries(READERS).map(([name, read]) => ({
   extra: 0,
 }));
 let expected = 0;
-for (const path of paths) {
+for (const [turn, path] of paths.entries()) {
   const poppler = execFileSync('pdftotext', ['-layout', path, '-'], { encoding: 'utf8', maxBuffer: 1 << 28 });
   const reference = poppler.split('\f').map(figuresIn);
   expected += reference.reduce((sum, figures) => sum + figures.size, 0);
-  for (const total of totals) {
+  // The readers share pdf.js, and whichever goes second finds it warm.
+  for (const total of turn % 2 ? totals.toReversed() : totals) {
     const started = performance.now();
     const pages = await total.read(path);
     total.seconds += (performance.now() - started) / 1000;
