@@ -62,10 +62,15 @@ export function parsePolicy(text: string | null, { file: name = 'The policy', fi
 
 /** Undoes what editors and pasting add, so that the same policy is the same version. */
 function tidy(text: string): string {
-  return text
+  const lines = text
+    .normalize('NFC')
     .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replaceAll('\u00A0', ' ');
+    .replaceAll('\u00A0', ' ')
+    .split(/\r\n?|\n/);
+  return lines
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trimEnd();
 }
 
 /** A setting that the file overrides is neither checked nor recorded. */

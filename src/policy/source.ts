@@ -67,6 +67,7 @@ function startOf(fault: YAMLError, document: Document): number {
 
 function explain({ code, message, pos }: YAMLError, text: string): string {
   if (text[pos[0]] === '@') return `give an id, not an @name. ${PERSON_ID_HELP}`;
+  if (text.startsWith('```', pos[0])) return 'remove the ``` lines around the policy';
   if (code === 'TAB_AS_INDENT') return 'indent with spaces, not tabs';
   if (code === 'DUPLICATE_KEY') return 'this key is given twice: join the two into one';
   if (code === 'MULTIPLE_DOCS') return 'a policy is one YAML document: remove this "---"';

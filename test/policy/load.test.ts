@@ -114,7 +114,7 @@ describe('the version', () => {
 
   it('changes with the approvers, and not with how the file was saved', () => {
     const { version } = load('quorum: 1\ndelivery: private\n');
-    expect(load('\uFEFFquorum:\u00A01\r\ndelivery: private\r\n').version).toBe(version);
+    expect(load('\uFEFFquorum:\u00A01\r\ndelivery: private  \r\n\r\n').version).toBe(version);
     expect(parsePolicy('quorum: 1\ndelivery: private\n', { fill: { ...fill, approvers: ['U2'] } }).version).not.toBe(
       version,
     );
@@ -159,6 +159,7 @@ describe('a mistake', () => {
     ['tiers:\n  - name: a\n    rules:\n      - reason: r\n        phrases: a.*b', 5, /under "pattern"/],
     ['examples:\n  routine:\n    - fine\n    - Note: this', 4, /in quotes/],
     ['examples:\n  high_stakes: [Same]\n  routine: [same]', 3, /also an example/],
+    ['```yaml\nquorum: 1\n```', 1, /remove the ```/],
     ['just some words', 1, /key: value/],
   ])('is named by its line: %j', (text, line, cause) => {
     expect(() => load(text)).toThrow(UsageError);

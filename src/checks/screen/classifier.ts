@@ -19,7 +19,7 @@ export type Classifier = (message: string) => Promise<Judgement>;
  * Routine examples score about -1 and high-stakes ones about 1. A miss costs more than a needless hold, so a whole
  * message is held from below the midpoint. A long one has many stretches, so each needs more.
  */
-const HOLD_FROM = { message: -0.15, stretch: 0.25 };
+const HOLD_FROM = { message: -0.2, stretch: 0.2 };
 /** Between two tiers, doubt goes to the higher. */
 const RAISE_FROM = -0.1;
 const NEIGHBOURS = 7;

@@ -4,7 +4,7 @@ import type { Vector } from './svm.js';
 import { classesOf } from './word-classes.js';
 
 /** How much each view of a message counts, as chosen by cross-validation. */
-export const VIEW_WEIGHTS = { words: 1, letters: 0.7, classes: 1, meaning: 1, bias: 0.5 };
+const VIEW_WEIGHTS = { words: 1, letters: 0.7, classes: 1, meaning: 1, bias: 0.5 };
 
 /** Named features are hashed into this many places. The bias and then the embedding come after them. */
 const PLACES = 1 << 18;

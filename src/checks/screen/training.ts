@@ -3,7 +3,7 @@ import { sha256 } from '../../domain/hash.js';
 import { VERSION } from '../../domain/version.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
-import { VIEW_WEIGHTS, vectorOf } from './features.js';
+import { vectorOf } from './features.js';
 import type { Course, Holding, Lesson } from './lessons.js';
 import { type Sample, train, type Vector } from './svm.js';
 import { WORD_CLASSES } from './word-classes.js';
@@ -37,7 +37,8 @@ export async function trainOn(course: Course, embedder: Embedder | null, cache: 
   });
   const examples = lessons.flatMap(({ held, ...rest }) => (held ? [withVector({ ...rest, held })] : []));
 
-  const key = sha256(JSON.stringify([VERSION, VIEW_WEIGHTS, COST, WORD_CLASSES, embedder?.id, course]));
+  // One example's vector stands for how vectors are made, so that a change there retrains too.
+  const key = sha256(JSON.stringify([VERSION, COST, WORD_CLASSES, embedder?.id, course, examples[0]?.vector]));
   const weightsAt = (level: number, samples: () => Sample[]): Float32Array => {
     const file = `weights-${level}${embedder ? '-with-embeddings' : ''}`;
     const cached = cache.read(file, key);
