@@ -15,6 +15,8 @@ import type { IngestResult, SyncOptions, WorkOptions } from './ingest/result.js'
 import { inParallel, Workers } from './ingest/workers.js';
 import { OpenShelf } from './open-shelf.js';
 import { formatOf } from './read/formats.js';
+import { Glossary, type GlossaryLine } from './search/glossary.js';
+import { Meanings } from './search/meaning.js';
 import { Search } from './search/search.js';
 import type { Archive, Shelf } from './shelf.js';
 import { openDatabase } from './store/database.js';
@@ -28,6 +30,8 @@ export interface LibraryOptions {
   embedder?: Embedder | null;
   /** SQLite by default. */
   index?: (store: Store, model: string | null) => Index;
+  /** A firm's own lines, added to the built-in ones. */
+  glossary?: readonly GlossaryLine[];
   warn?: (message: string) => void;
 }
 
@@ -61,7 +65,8 @@ export class Library implements Archive {
     const store = new Store(openDatabase(home));
     const model = embedder?.id ?? null;
     const index = options.index?.(store, model) ?? new SqliteIndex(store, model);
-    const search = new Search({ store, index, embedder, warn });
+    const glossary = new Glossary(options.glossary ?? []);
+    const search = new Search({ store, index, glossary, meanings: embedder && new Meanings(embedder, warn) });
     const catalogue = new Catalogue(ledger);
     this.parts = { home, store, index, search, catalogue, embedder, warn, workers: new Workers(home) };
   }

@@ -39,6 +39,8 @@ export class Ingest {
   private readonly results: IngestResult[] = [];
   private readonly vanished = new Set<Entry>();
   private readonly arriving = new Map<string, Place[]>();
+  private readonly scans: PlannedFile[] = [];
+  private scanning = 0;
   private total = 0;
 
   constructor(
@@ -57,14 +59,20 @@ export class Ingest {
     // The largest go first, so that no core is left with one at the end.
     const files = plan.files.toSorted((a, b) => b.size - a.size);
     const jobs = [...files.map((file) => () => this.file(file)), ...urls.map((url) => () => this.url(url))];
-    await inParallel(jobs, this.parts.workers.threads, async (job) => {
-      await breathe();
-      this.options.signal.throwIfAborted();
-      this.report(await job());
-    });
+    await this.work(jobs);
+    await this.work(this.scans.map((file) => () => this.file(file, 'with OCR')));
     await this.removeVanished();
     if (plan.folders.length > 0) await this.parts.workers.run('addSightings', plan.folders);
     return this.results;
+  }
+
+  private work(jobs: readonly (() => Promise<IngestResult | null>)[]): Promise<void> {
+    return inParallel(jobs, this.parts.workers.threads, async (job) => {
+      await breathe();
+      this.options.signal.throwIfAborted();
+      const result = await job();
+      if (result) this.report(result);
+    });
   }
 
   private async plan(paths: readonly string[]): Promise<Plan> {
@@ -87,16 +95,28 @@ export class Ingest {
     };
   }
 
-  private async file(file: PlannedFile): Promise<IngestResult> {
+  /** Null for a scan that is put off. */
+  private async file(file: PlannedFile, ocr?: 'with OCR'): Promise<IngestResult | null> {
     const { place, entry } = file;
     if (!isReadable(place.path)) {
       return { doc: place.path, status: file.named ? 'failed' : 'skipped', pages: 0, message: unreadable(place.path) };
     }
-    const digest = this.remembered(file) ?? (await this.digest(file));
+    const digest = this.remembered(file) ?? (await this.digest(file, ocr !== undefined));
+    if ('awaitsOcr' in digest) return this.scan(file);
     if ('problem' in digest) return failure(place.path, digest.problem, entry);
     const moved = entry ?? [...this.vanished].find((gone) => gone.info.sha256 === digest.sha256);
     if (moved) this.vanished.delete(moved);
     return this.admit(place, digest, moved);
+  }
+
+  /** OCR takes seconds a page, so one thread is kept free of it until the other files are searchable. */
+  private async scan(file: PlannedFile): Promise<IngestResult | null> {
+    if (this.scanning + 1 >= this.parts.workers.threads) {
+      this.scans.push(file);
+      return null;
+    }
+    this.scanning++;
+    return this.file(file, 'with OCR').finally(() => this.scanning--);
   }
 
   /** What came of the file last time, if it has not been touched since. */
@@ -110,8 +130,8 @@ export class Ingest {
     return summary && existsSync(originalPath(home, seen.sha256)) ? { sha256: seen.sha256, summary } : undefined;
   }
 
-  private digest({ place, stamp }: PlannedFile): Promise<Digest> {
-    const task = this.parts.workers.run('digestFile', { source: place.source, stamp }, this.options.signal);
+  private digest({ place, stamp }: PlannedFile, ocr: boolean): Promise<Digest> {
+    const task = this.parts.workers.run('digestFile', { source: place.source, stamp, ocr }, this.options.signal);
     return task.catch((error: unknown) => this.problem(error));
   }
 

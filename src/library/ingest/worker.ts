@@ -10,7 +10,7 @@ import type { Summary } from '../store/version.js';
 import { type NewVector, StoreWriter } from '../store/writer.js';
 import { keepOriginal, readCheckedOriginal } from './originals.js';
 
-export type Digest = { sha256: string; summary: Summary } | { problem: string };
+export type Digest = { sha256: string; summary: Summary } | { problem: string; awaitsOcr?: true };
 
 const home: string = workerData;
 const db = openDatabase(home);
@@ -18,14 +18,15 @@ const store = new Store(db);
 const writer = new StoreWriter(db);
 
 /** A file that cannot be understood is a result. A disk that cannot be written is an error. */
-async function digest(name: string, bytes: Uint8Array): Promise<Digest> {
+async function digest(name: string, bytes: Uint8Array, ocr = true): Promise<Digest> {
   const sha256 = hashOf(bytes);
   const format = formatOf(name) ?? '';
   let summary = store.summary(sha256, format);
   if (!summary) {
     const { readFile } = await import('../read/read-file.js');
-    const reading = await readFile(name, bytes).catch((error: unknown) => messageOf(error));
+    const reading = await readFile(name, bytes, { ocr }).catch((error: unknown) => messageOf(error));
     if (typeof reading === 'string') return { problem: reading };
+    if (reading.awaitsOcr) return { problem: 'It awaits OCR.', awaitsOcr: true };
     if (reading.pages.every((page) => page.text.trim() === '')) return { problem: 'No page of it has any text.' };
     summary = writer.addVersion(sha256, format, reading);
   }
@@ -33,8 +34,17 @@ async function digest(name: string, bytes: Uint8Array): Promise<Digest> {
   return { sha256, summary };
 }
 
-export async function digestFile({ source, stamp }: { source: string; stamp: string }): Promise<Digest> {
-  const result = await digest(source, await readBytes(source));
+export async function digestFile({
+  source,
+  stamp,
+  ocr,
+}: {
+  source: string;
+  stamp: string;
+  ocr: boolean;
+}): Promise<Digest> {
+  const result = await digest(source, await readBytes(source), ocr);
+  if ('awaitsOcr' in result) return result;
   const outcome = 'problem' in result ? { sha256: null, ...result } : { sha256: result.sha256, problem: null };
   writer.addSighting(source, { stamp, ...outcome });
   return result;

@@ -1,16 +1,15 @@
-import type { Embedder } from '../../models/embedder.js';
-import type { Entry } from '../catalogue/entry.js';
-import type { Index } from '../index/index.js';
-import { frequency } from '../store/postings.js';
+import type { Candidate, Index } from '../index/index.js';
 import type { Store } from '../store/store.js';
 import type { Version } from '../store/version.js';
-import { termsOf } from '../text/terms.js';
-
-/** A document that can be searched. */
-export interface Holding {
-  entry: Entry;
-  version: Version;
-}
+import type { Glossary } from './glossary.js';
+import { type Holding, passagesIn } from './holding.js';
+import { Matcher } from './match.js';
+import type { Meaning, Meanings } from './meaning.js';
+import { narrow } from './narrow.js';
+import { type Query, queryOf } from './query.js';
+import { type MatchedPage, rank } from './rank.js';
+import { relevant } from './relevance.js';
+import { T } from './tune.js';
 
 export interface Found {
   holding: Holding;
@@ -19,35 +18,86 @@ export interface Found {
   score: number;
 }
 
-export interface SearchParts {
+interface Parts {
   store: Store;
   index: Index;
-  embedder: Embedder | null;
-  warn: (message: string) => void;
+  glossary: Glossary;
+  meanings: Meanings | null;
 }
 
-export class Search {
-  constructor(private readonly parts: SearchParts) {}
+/** The rest of a longer query is not read. */
+const MAX_QUERY = 4_000;
+/** Passages that the index is asked for: from the whole shelf, and as many again from the named documents. */
+const CANDIDATES = { byWords: 60, byMeaning: 20 };
+/** Of a very long page, only the passages this near to the candidate are read. */
+const PAGE_REACH = 8;
+/** A neighbour's support fades over this many passages. */
+const NEIGHBOURHOOD = 12;
 
-  async find(question: string, holdings: readonly Holding[], k: number): Promise<Found[]> {
-    const { index, store } = this.parts;
-    const versions = holdings.map((holding) => holding.version);
-    await index.include(versions);
-    const total = versions.reduce((sum, version) => sum + version.passages, 0);
-    const weights = new Map(
-      termsOf(question).map((term) => {
-        const count = versions.reduce((sum, version) => sum + frequency(version.vocabulary, term), 0);
-        return [term, Math.log(1 + (total - count + 0.5) / (count + 0.5))];
-      }),
-    );
-    const found: Found[] = [];
-    for (const { version, ordinal, score } of await index.byWords(weights, versions, k * 10)) {
-      const holding = holdings.find((one) => one.version === version);
-      const page = store.pageOf(version, ordinal);
-      if (holding && !found.some((one) => one.holding === holding && one.page === page)) {
-        found.push({ holding, page, ordinal, score });
-      }
-    }
-    return found.slice(0, k);
+/** The index proposes passages, and their pages are then ranked here, the same way for every index. */
+export class Search {
+  constructor(private readonly parts: Parts) {}
+
+  async find(text: string, holdings: readonly Holding[], k: number): Promise<Found[]> {
+    const { index, glossary, meanings } = this.parts;
+    const question = text.slice(0, MAX_QUERY).toWellFormed();
+    const [meaning] = await Promise.all([meanings?.of(question) ?? null, index.include(versionsOf(holdings))]);
+    const narrowing = narrow(question, T('narrow', 1) ? holdings : []);
+    const query = queryOf(question, glossary, narrowing, holdings);
+    if (query.terms.size === 0) return [];
+
+    const scopes = [holdings, narrowing.named].filter((scope) => scope.length > 0).map(versionsOf);
+    const ask = async (search: (scope: Version[]) => Promise<Candidate[]>) =>
+      (await Promise.all(scopes.map(search))).flat();
+    const [byWords, byMeaning] = await Promise.all([
+      ask((scope) => index.byWords(query.terms, scope, Math.max(T('words', CANDIDATES.byWords), k * 5))),
+      meaning ? ask((scope) => index.byMeaning(meaning.vector, scope, T('dense', CANDIDATES.byMeaning))) : [],
+    ]);
+    const pages = this.pagesOf(byWords, byMeaning, holdings, query, meaning);
+    const ranked = rank(pages, query, narrowing);
+    (globalThis as { LAST?: unknown }).LAST = { found: ranked, query, narrowing, holdings };
+    return relevant(ranked)
+      .slice(0, k)
+      .map(({ holding, page, match, score }) => ({ holding, page, ordinal: match.ordinal, score }));
   }
+
+  private pagesOf(
+    byWords: readonly Candidate[],
+    byMeaning: readonly Candidate[],
+    holdings: readonly Holding[],
+    query: Query,
+    meaning: Meaning | null,
+  ): MatchedPage[] {
+    const { store } = this.parts;
+    const words = holdings.reduce((sum, { version }) => sum + version.length, 0);
+    const matcher = new Matcher(query, meaning, words / passagesIn(holdings) || 1);
+    // Of two copies of one file only one is shown: the one in force.
+    const inForce = holdings.filter(({ entry }) => entry.info.status === 'in_force');
+    const holders = new Map([...holdings, ...inForce].map((holding) => [holding.version, holding]));
+    const pages = new Map<string, MatchedPage>();
+    for (const { version, ordinal } of [...byWords, ...byMeaning]) {
+      const holding = holders.get(version);
+      const page = store.pageOf(version, ordinal);
+      if (!holding || pages.has(`${version.id} ${page}`)) continue;
+      const [first, last] = store.extent(version, page);
+      const [from, to] = [Math.max(first, ordinal - PAGE_REACH), Math.min(last, ordinal + PAGE_REACH)];
+      const match = matcher.match(store.terms(version, from, to, meaning?.model ?? null));
+      pages.set(`${version.id} ${page}`, { holding, page, match, neighbours: support(byWords, version, first, last) });
+    }
+    return [...pages.values()];
+  }
+}
+
+function versionsOf(holdings: readonly Holding[]): Version[] {
+  return [...new Set(holdings.map((holding) => holding.version))];
+}
+
+/** A page is likelier to be right if the pages around it match too. */
+function support(candidates: readonly Candidate[], version: Version, first: number, last: number): number {
+  let best = 0;
+  for (const other of candidates) {
+    const gap = Math.max(first - other.ordinal, other.ordinal - last);
+    if (other.version === version && gap > 0) best = Math.max(best, other.score * Math.exp((1 - gap) / NEIGHBOURHOOD));
+  }
+  return best / (candidates[0]?.score ?? 1);
 }

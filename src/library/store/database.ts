@@ -4,7 +4,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { isBusy } from '../../ledger/open.js';
 
 /** Raise it when reading, splitting or terms change: every document is then read again from its original. */
-const FORMAT = 1;
+const FORMAT = 2;
 const BUSY_MS = 120_000;
 
 const SCHEMA = `

@@ -1,4 +1,4 @@
-import type { Term } from '../text/terms.js';
+import { isFigure, type Term } from '../text/terms.js';
 
 /** A version's terms, sorted. The postings of `terms[i]` run from `starts[i]` to `starts[i + 1]`. */
 export interface Vocabulary {
@@ -16,12 +16,18 @@ const B = 0.6;
 const USUAL_LENGTH = 80;
 
 /** BM25's weight for each term of a passage, from 1 to WEIGHT_MASK. The query supplies the rarity. */
-export function weigh(terms: ArrayLike<Term> & Iterable<Term>): Map<Term, number> {
+export function weigh(terms: Iterable<Term>): Map<Term, number> {
   const weights = new Map<Term, number>();
   for (const term of terms) weights.set(term, (weights.get(term) ?? 0) + 1);
-  const damping = K1 * (1 - B + (B * terms.length) / USUAL_LENGTH);
+  const damping = K1 * (1 - B + (B * wordCount(terms)) / USUAL_LENGTH);
   for (const [term, count] of weights) weights.set(term, Math.ceil((WEIGHT_MASK * count) / (count + damping)));
   return weights;
+}
+
+export function wordCount(terms: Iterable<Term>): number {
+  let count = 0;
+  for (const term of terms) if (!isFigure(term)) count++;
+  return count;
 }
 
 export function invert(passages: readonly (readonly Term[])[]): Vocabulary & { postings: Uint32Array } {

@@ -17,7 +17,7 @@ export interface Version {
   /** Changes with the passages, as when a later release reads the file differently. */
   fingerprint: string;
   passages: number;
-  /** Terms in all its passages. */
+  /** Words in all its passages. */
   length: number;
   vocabulary: Vocabulary;
 }

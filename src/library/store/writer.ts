@@ -5,7 +5,7 @@ import type { Reading } from '../read/reading.js';
 import { analyse } from '../text/analyse.js';
 import { gistOf } from '../text/split.js';
 import { toBlob } from './blobs.js';
-import { invert } from './postings.js';
+import { invert, wordCount } from './postings.js';
 import type { Sighting } from './store.js';
 import { quantise, signsOf } from './vectors.js';
 import type { Summary } from './version.js';
@@ -24,7 +24,7 @@ export class StoreWriter {
     const summary = summarise(reading);
     const passages = analyse(reading.pages).map((passage) => ({ ...passage, hash: gistHash(gistOf(passage)) }));
     const { terms, starts, postings } = invert(passages.map((passage) => passage.terms));
-    const length = passages.reduce((sum, passage) => sum + passage.terms.length, 0);
+    const length = passages.reduce((sum, passage) => sum + wordCount(passage.terms), 0);
     const fingerprint = hashOf(Buffer.concat([toBlob(postings), ...passages.map((passage) => passage.hash)]));
     const row = [sha256, format, fingerprint, passages.length, length, JSON.stringify(summary)];
     const addPage = this.db.prepare('INSERT INTO pages VALUES (?, ?, ?, ?, ?)');

@@ -1,4 +1,5 @@
 import type { ReadPage } from '../read/reading.js';
+import { FOOTNOTE_MARK } from './terms.js';
 
 /** A contiguous piece of one page's text. */
 export interface Piece {
@@ -74,6 +75,7 @@ export function gistOf({ heading, text }: Pick<Piece, 'heading' | 'text'>): stri
     .join(' ');
   const whole = heading && !text.includes(heading) ? `${heading}: ${words}` : words;
   return whole
+    .replace(FOOTNOTE_MARK, '')
     .replace(/([._-])(?: ?\1){2,}/g, ' ')
     .replace(/\s+/g, ' ')
     .trim();

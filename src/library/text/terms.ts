@@ -11,6 +11,7 @@ const STOP_WORDS = new Set(
   whose why will with within would you your`.split(/\s+/),
 );
 
+export const FOOTNOTE_MARK = /\[\^[^\]]{0,20}\]/g;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 /** A rule number or an amount, a short form such as R&D, or a run of letters and digits. */
 const WORD = /\d+(?:[.,]\d+)+|(?<![\p{L}\p{N}])\p{L}{1,2}&\p{L}{1,2}(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+/gu;
@@ -20,7 +21,8 @@ const MAX_CACHED = 200_000;
 /** Words in their own case, with the common differences of typing evened out. */
 export function wordsOf(text: string): string[] {
   const even = text
-    .replace(/\p{Cf}|\[\^[^\]]{0,20}\]/gu, '')
+    .replace(/\p{Cf}/gu, '')
+    .replace(FOOTNOTE_MARK, ' ')
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/\b(co|re|pre|sub|non|e)-(?=[a-z]{3})/gi, '$1')
@@ -76,9 +78,14 @@ function stem(word: string): string {
   return porter.get(american) ?? american;
 }
 
-/** FNV-1a. */
+/** Figures are searchable, but do not count toward a passage's length: a table would seem long-winded. */
+export function isFigure(term: Term): boolean {
+  return (term & 1) === 1;
+}
+
+/** FNV-1a, with the lowest bit set for a figure. */
 function hash(text: string): Term {
   let value = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
-  return value >>> 0;
+  return ((value & ~1) | Number(/^[\d.]+$/.test(text))) >>> 0;
 }

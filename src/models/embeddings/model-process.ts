@@ -88,7 +88,7 @@ export class ModelProcess {
 
 function lowerPriority(pid: number): void {
   try {
-    setPriority(pid, constants.priority.PRIORITY_LOW);
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
     // Some sandboxes forbid it, and the work is the same at any priority.
   }
