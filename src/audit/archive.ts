@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../domain/errors.js';
 import type { Person } from '../domain/events.js';
@@ -28,6 +28,7 @@ export function exportFolder(request: ExportRequest & { folder: string }): Promi
 export async function exportArchive(request: ExportRequest & { outFile: string }): Promise<ExportResult> {
   const { outFile, signal } = request;
   if (existsSync(outFile)) throw new UsageError(`${outFile} exists. Name a new file, so that nothing is overwritten.`);
+  await mkdir(dirname(outFile), { recursive: true });
   const folder = await mkdtemp(join(dirname(outFile), '.export-'));
   try {
     const result = await write(request, folder);

@@ -86,6 +86,8 @@ export function readManifest<Manifest extends BaseManifest>(
   const parsed = schema.safeParse(json);
   if (!parsed.success) {
     const field = parsed.error.issues[0]?.path.join('.');
+    if (field === 'kind')
+      return { manifest: null, problems: ['A backup is for `audit restore`, and an export for `audit verify`.'] };
     return { manifest: null, problems: [`${MANIFEST_FILE} cannot be read${field ? `: see its "${field}"` : ''}.`] };
   }
   const signature = read(SIGNATURE_FILE)?.toString().replace(/\n$/, '') ?? '';

@@ -75,7 +75,7 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
   ],
   'case.failed': ({ cause, message }) => [`Failed (${words(cause)})`, message],
   'case.retracted': ({ reason }) => ['Retracted', reason],
-  'case.amended': ({ cause }) => [`The question was ${cause} after the release`],
+  'case.amended': ({ cause }) => [`The question was ${cause} after the case closed`],
   'case.flagged': ({ notice }) => ['Flagged', notice],
   'feedback.given': () => ['Marked as helpful'],
   'review.opened': ({ cause, detail }) => [`Later review opened: ${words(cause)}`, detail],

@@ -1,4 +1,4 @@
-import { foldCase } from '../cases/transition.js';
+import { foldCase, IllegalTransition } from '../cases/transition.js';
 import type { RecordedEvent } from '../domain/events.js';
 import type { LocalTime } from './local-time.js';
 import { STANDINGS, standingOf } from './outcome.js';
@@ -6,7 +6,6 @@ import { storyOf } from './story.js';
 
 /** A case as plain text. Recorded words are set behind a bar, so that none can pass for an event of their own. */
 export function transcriptOf(events: readonly RecordedEvent[], time: LocalTime): string {
-  const c = foldCase(events);
   const entries = storyOf(events, time).map(({ seq, time, who, title, text, notes }) => {
     const heading = [time, `event ${seq}`, who, title].filter(Boolean).join(' · ').replace(/\s+/g, ' ');
     const lines = [
@@ -16,5 +15,16 @@ export function transcriptOf(events: readonly RecordedEvent[], time: LocalTime):
     ];
     return lines.filter(Boolean).join('\n');
   });
-  return [c && `Case ${c.id}: ${STANDINGS[standingOf(c)]}`, ...entries].filter(Boolean).join('\n\n');
+  return [`Case ${events[0]?.case}: ${standingInWords(events)}`, ...entries].join('\n\n');
+}
+
+/** A case that broke the rules is the one whose transcript is most wanted. */
+function standingInWords(events: readonly RecordedEvent[]): string {
+  try {
+    const c = foldCase(events);
+    return c ? STANDINGS[standingOf(c)] : 'No question is recorded';
+  } catch (error) {
+    if (error instanceof IllegalTransition) return `Its events break the rules. ${error.message}`;
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { backUp } from '../../src/audit/backup.js';
 import { restore } from '../../src/audit/restore.js';
+import { verifyExport } from '../../src/audit/verify/export.js';
 import { verifyLedger } from '../../src/audit/verify/ledger.js';
 import { signingKey } from '../../src/cli/wiring/key.js';
 import { sha256 } from '../../src/domain/hash.js';
@@ -63,9 +64,10 @@ describe('a backup', () => {
   });
 
   it('is refused if another key signed it, or while the bot runs', async () => {
-    const { h, restoreTo } = await backedUp();
+    const { h, backup, restoreTo } = await backedUp();
     const home = scratch();
     expect(() => restoreTo(home, { publicKey: h.key.publicKey })).toThrow(/not signed with the given key/);
+    expect((await verifyExport(backup)).problems[0]).toContain('A backup is for `audit restore`');
     const lock = lockHome(home);
     expect(() => restoreTo(home)).toThrow(/already running/);
     lock.release();

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { transcriptOf } from '../../src/audit/transcript.js';
 import { verifyExport } from '../../src/audit/verify/export.js';
 import { verifyLedger } from '../../src/audit/verify/ledger.js';
 import { verifyLive } from '../../src/audit/verify-live.js';
@@ -59,6 +60,7 @@ describe('the live ledger', () => {
       data: { text, textHash: hash, release: 'approved' },
     });
     expect(problems()).toEqual([`Event 9 of case ${id}: Not allowed: a release without a quorum.`]);
+    expect(transcriptOf(h.ledger.eventsOf(id), String)).toMatch(/break the rules.*Released on approval/s);
   });
 
   it('is shown by a checkpoint to have been replaced', async () => {
