@@ -35,7 +35,7 @@ export class SocketMode extends EventEmitter<{ connected: [] }> {
   refusing = false;
   private readonly server = new WebSocketServer({ noServer: true });
   private readonly tickets = new Set<string>();
-  private readonly waiting = new Map<string, (payload: Wire) => void>();
+  private readonly waiting = new Map<string, { socket: WebSocket; settle: (payload?: Wire) => void }>();
   private readonly pinger = setInterval(() => this.ping(), PING_MS).unref();
   private turn = 0;
 
@@ -78,11 +78,13 @@ export class SocketMode extends EventEmitter<{ connected: [] }> {
     return new Promise((resolve) => {
       const timer = setTimeout(() => resolve(undefined), this.ackMs).unref();
       // A late acknowledgement no longer counts, but its latency is still recorded.
-      this.waiting.set(id, (payload) => {
+      const settle = (payload?: Wire): void => {
         clearTimeout(timer);
-        this.acks.push({ type: envelope.type, ms: performance.now() - sentAt });
+        this.waiting.delete(id);
+        if (payload) this.acks.push({ type: envelope.type, ms: performance.now() - sentAt });
         resolve(payload);
-      });
+      };
+      this.waiting.set(id, { socket, settle });
       const accepts_response_payload = envelope.type !== 'events_api';
       socket.send(JSON.stringify({ envelope_id: id, accepts_response_payload, ...envelope }));
     });
@@ -112,9 +114,11 @@ export class SocketMode extends EventEmitter<{ connected: [] }> {
     socket.on('error', () => socket.terminate());
     socket.on('message', (data) => {
       const ack = ackSchema.safeParse(fromJson(data.toString())).data;
-      if (!ack) return;
-      this.waiting.get(ack.envelope_id)?.(ack.payload);
-      this.waiting.delete(ack.envelope_id);
+      if (ack) this.waiting.get(ack.envelope_id)?.settle(ack.payload);
+    });
+    // No acknowledgement can come on a closed socket, so the retry need not wait for one.
+    socket.on('close', () => {
+      for (const sent of this.waiting.values()) if (sent.socket === socket) sent.settle();
     });
     const hello = { type: 'hello', num_connections: this.open().length, connection_info: { app_id: APP.id } };
     socket.send(JSON.stringify(hello));

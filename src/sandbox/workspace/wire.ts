@@ -33,7 +33,9 @@ export function wireMessage(workspace: Workspace, message: Message): Wire {
 function threadFields({ messages }: Workspace, { channel, ts, threadTs }: Message): Wire {
   if (threadTs) return { thread_ts: threadTs, parent_user_id: messages.get({ channel, ts: threadTs })?.user };
   const replies = messages.list(channel, ts);
-  return replies.length > 0 ? { thread_ts: ts, reply_count: replies.length, latest_reply: replies.at(-1)?.ts } : {};
+  if (replies.length === 0) return {};
+  const reply_users = [...new Set(replies.map(({ user }) => user))].slice(0, 5);
+  return { thread_ts: ts, reply_count: replies.length, reply_users, latest_reply: replies.at(-1)?.ts };
 }
 
 export function wireChannel(channel: Channel): Wire {
