@@ -125,9 +125,9 @@ async function readChannel(listener: Listener, where: Conversation, gap: Gap, si
   const { intake, botUser } = listener;
   const inGap = (ts: string | undefined): boolean => Number(ts) * 1000 > gap.heard;
   const take = (message: Said): void => {
-    const { ts, edited, subtype, thread_ts = ts, reply_users = [] } = message;
-    // A restore loses the cases of questions that were answered at the time. They must not be answered again.
-    const forgotten = Number(ts) * 1000 <= gap.restored && (thread_ts !== ts || reply_users.includes(botUser));
+    const { ts, edited, subtype, thread_ts } = message;
+    // A restore loses the cases of questions that were answered at the time, in threads. None is answered again.
+    const forgotten = Number(ts) * 1000 <= gap.restored && thread_ts !== undefined;
     if (forgotten && !listener.cases.forMessage(where.channel, ts)) return;
     if (inGap(ts) || inGap(edited?.ts) || subtype === 'tombstone') intake.message(where, message);
   };

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../../src/domain/package-path.js';
+import type { Model } from '../../src/models/chat.js';
+import type { Message } from '../../src/sandbox/sandbox.js';
+import { scratch } from '../support/files.js';
+import { type Firm, type FirmOptions, openFirm, PEOPLE, plainTextOf } from '../support/firm.js';
+import { scriptedModel } from '../support/scripted-model.js';
+
+export const SUM = 'Compute 47 * 12';
+export const VERDICT = 'Are we compliant with the capital rule?';
+export const DRAFT = 'The drafted reply, for an officer to read.';
+export const UNREVIEWED = 'Not reviewed by a person';
+export const APPROVED = 'Reviewed and approved by compliance';
+
+const docs = scratch();
+writeFileSync(join(docs, 'gifts.txt'), 'Gifts from a supplier must be declared to compliance within five days.\n');
+
+/** A firm with a one-page library, which starts quickly. */
+export function smallFirm(options: FirmOptions = {}) {
+  return openFirm({ ...options, settings: { COUNTERSIGN_DOCS: docs, ...options.settings } });
+}
+
+/** A model that gives this reply to every question, at once or when the function resolves. */
+export function saying(reply: string | ((question: string, signal: AbortSignal) => Promise<string>)): Model[] {
+  const line =
+    typeof reply === 'string'
+      ? reply
+      : (request: any, signal: AbortSignal) => reply(request.messages.at(-1).text, signal);
+  return [{ provider: 'scripted', name: 'script', open: (context) => scriptedModel([line, line]).open(context) }];
+}
+
+/** Something for a model to wait on until the test opens it. */
+export function gate() {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
+
+export const matching = (messages: Message[], words: string) =>
+  messages.filter((message) => message.user === PEOPLE.bot && plainTextOf(message).includes(words));
+
+/** Spoils the first posts that hold these words. */
+export function spoilPosts(firm: Firm, words: string, fault: object, times = 1) {
+  let left = times;
+  return firm.slack.faults.on('chat.postMessage', (args) =>
+    String(args.blocks).includes(words) && left-- > 0 ? fault : undefined,
+  );
+}
+
+export const callsTo = (firm: Firm, method: string, words = '') =>
+  firm.slack.calls.filter((call) => call.method === method && JSON.stringify(call.args).includes(words));
+
+/** The built bot as a process, on the firm's home folder and sandbox. It logs to a file. */
+export function spawnBot(firm: Firm, settings: Record<string, string> = {}) {
+  const { apiUrl, botToken, appToken } = firm.slack;
+  const access = { SLACK_API_URL: apiUrl, SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken };
+  const cwd = scratch();
+  const log = openSync(join(cwd, 'log'), 'w');
+  const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), 'start'], {
+    cwd,
+    env: { ...firm.settings(), ...access, ...settings },
+    stdio: ['ignore', log, log],
+  });
+  closeSync(log);
+  const exited = once(child, 'exit').then(([status]) => status);
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await exited;
+  });
+  const output = () => readFileSync(join(cwd, 'log'), 'utf8');
+  const ready = async () => (await firm.slack.waitFor(() => /"port":(\d+).*"ready"/.exec(output()), 100_000))[1];
+  return { child, exited, output, ready };
+}
