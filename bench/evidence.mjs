@@ -13,7 +13,7 @@ import { randomFrom } from './evidence/random.mjs';
 
 const { values: options } = parseArgs({
   options: {
-    seed: { type: 'string', default: '2026' },
+    seed: { type: 'string', default: '2027' },
     each: { type: 'string', default: '60' },
     data: { type: 'string', default: '../shared/data' },
     cache: { type: 'string', default: join(tmpdir(), 'countersign-evidence-pages') },

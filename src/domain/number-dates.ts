@@ -7,8 +7,8 @@ export interface WrittenDate {
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH =
-  '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|' +
-  'nov(?:ember)?|dec(?:ember)?)(?![a-z])';
+  '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! be| not| have)|june?|july?|aug(?:ust)?|' +
+  'sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])';
 const DAY = '(?:3[01]|[12]\\d|0?[1-9])(?: ?(?:st|nd|rd|th))?';
 const YEAR = '(?:1[89]|2[01])\\d\\d';
 const GAP = '(?:\\.?,?\\s{1,3}|[-,])';
@@ -20,6 +20,8 @@ export const DATE = `(?:${[
   `\\d\\d?-\\d\\d?-${YEAR}`,
   `\\d\\d?\\.\\d\\d?\\.${YEAR}`,
   `${DAY}(?:\\s{1,3}(?:day )?of)?(?:\\s{1,3}|-)${MONTH}(?:${GAP}${YEAR})?`,
+  // An impossible day is matched too, so that it is refused rather than read as a number beside a month.
+  `[3-9]\\d ${MONTH} ${YEAR}`,
   `${MONTH}${GAP}${DAY}(?: ?${GAP}${YEAR})?`,
   `${MONTH}(?: of)?${GAP}${YEAR}`,
 ].join('|')})(?![\\d%]|[.,]\\d{3}|\\.\\d)`;

@@ -89,12 +89,12 @@ function rowNamed({ source, matches }: Place, claim: string): string | null {
   const stems = stemsOf(claim);
   const ours = lines.map(labelOf);
   const isUnrelated = (label: string) => stemsOf(label).size > 0 && coverage(stemsOf(label), [stems]) === 0;
+  const isSubject = (label: string) => stemsOf(label).size > (claimed.startsWith(` ${label} `) ? 0 : 1);
   const isMeant = (label: string) =>
     claimed.includes(` ${label} `) &&
     ours.every(
       (other) =>
-        (stemsOf(label).size > 1 && isUnrelated(other)) ||
-        (areSiblings(label, other) && !claimed.includes(` ${other} `)),
+        (isSubject(label) && isUnrelated(other)) || (areSiblings(label, other) && !claimed.includes(` ${other} `)),
     );
   const row = source.text.split('\n', MOST_COMPARED).find((line) => /\| .{0,3}\d/.test(line) && isMeant(labelOf(line)));
   return row ? excerpt(row) : null;
