@@ -74,7 +74,8 @@ function causeOfStatus(status: number, said: string): Cause {
 }
 
 function causeOfThrow(error: unknown): Cause {
-  if (error instanceof TimedOut) return 'timeout';
+  // The SDKs report Node's own time-outs, such as for a connection, in these words and with no cause.
+  if (error instanceof TimedOut || messageOf(error).startsWith('Request timed out')) return 'timeout';
   if (error instanceof BadToolCall) return 'tool_call';
   // A failure of the network is wrapped around the system's own error; one of parsing stands alone.
   return error instanceof Error && error.cause !== undefined ? 'unreachable' : 'garbled';
@@ -92,7 +93,7 @@ function explain(cause: Cause, endpoint: Endpoint, status: number | undefined): 
     request: `${label} refused the request (HTTP ${status}). Check that ${prefix}NAME names a model that can call tools. The ledger has the provider's reason.`,
     rate: `${label} is refusing requests because its rate limit was reached. Wait and ask again, or raise the account's limits.`,
     down: `${label} is failing or overloaded (HTTP ${status}). Ask again later.`,
-    timeout: `${label} timed out: no reply came in ${endpoint.timeoutMs / 1000} seconds. Ask again, or raise MODEL_TIMEOUT_SECONDS.`,
+    timeout: `${label} timed out. Ask again, check the network, or raise MODEL_TIMEOUT_SECONDS from ${endpoint.timeoutMs / 1000}.`,
     unreachable: `${label} could not be reached. Check that it is running, and check ${prefix}BASE_URL, the network and any proxy.`,
     tool_call: `${label} could not read the model's tool call. Ask again, or set ${prefix}NAME to a model that is better with tools.`,
     garbled: `${label} sent something that is not a model's reply. Check that ${prefix}BASE_URL is the address of its API.`,

@@ -20,6 +20,8 @@ const oneOf = <Name extends string>(names: readonly Name[]) =>
 const provider = oneOf<ProviderName | 'offline'>(['offline', ...(Object.keys(PROVIDERS) as ProviderName[])]);
 const key = z.string().regex(/^[!-~]+$/, 'has a space or another character that no key has');
 const dollars = z.coerce.number({ error: 'must be US dollars for a million tokens' }).nonnegative();
+/** Node's fetch waits no longer than this for a reply. */
+const timeout = z.coerce.number({ error: 'must be a number of seconds' }).positive().max(300, 'must be at most 300');
 const address = z
   .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' })
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password');
@@ -50,7 +52,7 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
   }
   // A model on the firm's own machine may be slow to load and to read a long prompt.
   const defaultSeconds = defaults.keySetting === null ? 180 : 60;
-  const seconds = optional(env, 'MODEL_TIMEOUT_SECONDS', z.coerce.number().positive().max(3600)) ?? defaultSeconds;
+  const seconds = optional(env, 'MODEL_TIMEOUT_SECONDS', timeout) ?? defaultSeconds;
   return {
     provider: name,
     model,
