@@ -47,10 +47,13 @@ function ledgerOf(events) {
 }
 
 function measureAppends(events) {
+  const before = process.cpuUsage();
   const start = performance.now();
   writeTraffic(join(scratch, 'appends'), events, { bulk: false });
   const rate = (events * 1000) / (performance.now() - start);
-  console.log(`append, a durable commit for each event with its case row and outbox: ${whole(rate)} events/s`);
+  const { user, system } = process.cpuUsage(before);
+  const figures = `${whole(rate)} events/s (CPU ${whole((user + system) / events)} µs each)`;
+  console.log(`append, a durable commit for each event with its case row and outbox: ${figures}`);
 }
 
 try {

@@ -12,7 +12,7 @@ interface BodyRow {
   body: string;
 }
 
-type LinkFields = [number, string, string, string | null, string, string, string, number];
+type LinkRow = [number, string, string, string | null, string, string, string, Buffer];
 
 export interface StoredLink extends Link {
   caseId: string | null;
@@ -20,12 +20,6 @@ export interface StoredLink extends Link {
 }
 
 const SELECT = 'SELECT seq, at, type, body FROM events';
-
-/** Handing a value to JavaScript costs more than hashing it, so a batch of rows comes as two values. */
-const LINKS = `
-  SELECT json_group_array(json_array(seq, at, type, case_id, body_hash, prev, hash, octet_length(body))),
-    CAST(group_concat(body, '') AS BLOB)
-  FROM (SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT 64)`;
 
 /** The reading half of the ledger, which also serves a read-only snapshot. */
 export class EventReader {
@@ -68,24 +62,16 @@ export class EventReader {
     return text;
   }
 
-  /** The whole chain as it is stored. Call it on a snapshot, since it reads a batch at a time. */
+  /** The whole chain as it is stored, one row at a time. */
   *links(): Generator<StoredLink> {
-    const batchAfter = this.db.prepare<[number], [string, Buffer | null]>(LINKS).raw();
-    let last = -Infinity;
-    for (;;) {
-      const [fields = '[]', bodies] = batchAfter.get(last) ?? [];
-      const rows: LinkFields[] = JSON.parse(fields);
-      if (rows.length === 0) return;
-      let start = 0;
-      for (const [seq, at, type, caseId, bodyHash, prev, hash, bytes] of rows) {
-        const header = { seq, at, type, caseTag: caseTagOf(caseId), bodyHash, prev };
-        const body = bodies?.subarray(start, start + bytes) ?? Buffer.alloc(0);
-        yield { header, headerText: headerText(header), hash, caseId, body };
-        start += bytes;
-        last = seq;
-      }
-      // Past this, numbers are rounded, and a forged one would be read for ever.
-      if (!Number.isSafeInteger(last)) return;
+    const rows = this.db
+      .prepare<[], LinkRow>(
+        'SELECT seq, at, type, case_id, body_hash, prev, hash, CAST(body AS BLOB) FROM events ORDER BY seq',
+      )
+      .raw();
+    for (const [seq, at, type, caseId, bodyHash, prev, hash, body] of rows.iterate()) {
+      const header = { seq, at, type, caseTag: caseTagOf(caseId), bodyHash, prev };
+      yield { header, headerText: headerText(header), hash, caseId, body };
     }
   }
 
