@@ -150,7 +150,7 @@ describe('recall', () => {
 describe('the record, from Slack', () => {
   it('sends an auditor a filtered export that verifies, and records a refused attempt', async () => {
     const firm = await openFirm();
-    await firm.answered(ROUTINE, firm.colleague);
+    await firm.answered('Compute 8642 * 12', firm.colleague);
     await firm.hold();
     await firm.officer.command('export');
     await firm.told(firm.officer, 'Only an auditor');
@@ -165,7 +165,7 @@ describe('the record, from Slack', () => {
 
     const everything = files.map(([, bytes]) => Buffer.from(bytes).toString()).join();
     expect(everything).toContain(HIGH_STAKES);
-    expect(everything).not.toContain(ROUTINE);
+    expect(everything).not.toContain('8642 * 12');
     expect((await countersign(['audit', 'verify', out])).status).toBe(0);
     expect(firm.events('export.made')[0].actor.id).toBe(PEOPLE.auditor);
     expect(firm.events('action.refused')[0]).toMatchObject({

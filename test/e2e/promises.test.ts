@@ -31,7 +31,7 @@ describe('1. nothing unreleased leaks', () => {
       {
         text: 'SECRET thought',
         calls: [
-          ['search_documents', { query: 'SECRET capital adequacy ratio' }],
+          ['search_documents', { query: 'capital adequacy ratio at all times' }],
           ['SECRET_tool', {}],
           ['read_page', { doc: 'SECRET.pdf', page: 1 }],
           ['calculate_ratio', { numerator: 1350, denominator: 10000 }],
@@ -39,7 +39,7 @@ describe('1. nothing unreleased leaks', () => {
       },
       'SECRET draft: the ratio is 13.50%.',
     );
-  const LEAK = /SECRET|13\.5/;
+  const LEAK = /SECRET|13\.5|at all times/;
 
   it('shows the asker only what code knows, wherever they look', async () => {
     const firm = await openFirm({ models: [secretive()] });
@@ -60,7 +60,7 @@ describe('1. nothing unreleased leaks', () => {
     const firm = await openFirm({ models: [secretive()] });
     const { question, card } = await firm.hold();
     await firm.officer.click(card, 'Approve');
-    await firm.reply(question, /“SECRET capital adequacy ratio”.*13\.50%/s);
+    await firm.reply(question, /“capital adequacy ratio at all times”.*13\.50%/s);
     await firm.fill(firm.officer, await firm.card(question, /Approved.* by/), 'Retract', { Reason: 'Wrong year.' });
     await firm.quiet();
     expect(JSON.stringify(firm.employee.thread(question))).not.toMatch(LEAK);
@@ -137,7 +137,7 @@ describe('2. what was approved is what is posted', () => {
   });
 
   it('shows a long draft whole, with the buttons on its last part alone', async () => {
-    const draft = Array.from({ length: 400 }, () => 'A paragraph that the officer must see.').join('\n\n');
+    const draft = Array.from({ length: 400 }, () => 'Hello from this paragraph.').join('\n\n');
     const firm = await openFirm({ models: [drafting(draft)] });
     await firm.hold();
     const parts = firm.officer.channel(CHANNELS.compliance);
@@ -148,8 +148,8 @@ describe('2. what was approved is what is posted', () => {
     expect(
       parts
         .map(plainTextOf)
-        .join()
-        .match(/officer must see/g),
+        .join('\n')
+        .match(/^Hello from this paragraph/gm),
     ).toHaveLength(400);
     firm.expectNoFaults();
   });

@@ -41,7 +41,7 @@ function paragraphsOf(given: Token, indent: number): Paragraph[] {
     case 'text':
       return [{ shape: 'text', spans: spansOf(token.tokens ?? [token]) }];
     case 'code':
-      return [{ shape: 'code', spans: [{ text: token.text }] }];
+      return [{ shape: 'code', spans: [{ text: `${afterFence(token)}${token.text}` }] }];
     case 'table':
       return [{ shape: 'code', spans: [{ text: tableText(token) }] }];
     case 'blockquote':
@@ -53,6 +53,11 @@ function paragraphsOf(given: Token, indent: number): Paragraph[] {
     default:
       return [line(token.raw.trimEnd())];
   }
+}
+
+/** What follows an opening fence is dropped only if it just names a format. */
+function afterFence({ lang }: Tokens.Code): string {
+  return !lang || /^(?:text|txt|plaintext|markdown|md|csv|json|math|latex)$/i.test(lang) ? '' : `${lang}\n`;
 }
 
 function itemParagraphs(item: Tokens.ListItem, indent: number): Paragraph[] {
