@@ -31,6 +31,9 @@ export interface Asked {
   draft: string | null;
   steps: readonly { tool: string; isError: boolean }[];
   usage: Usage;
+  /** Who wrote the draft: not the model under test, if that was down. */
+  model?: string | null;
+  reasons?: readonly string[];
 }
 
 /** Each mark is null when the question has no label for it. */
@@ -44,6 +47,9 @@ export interface MarkedAnswer {
   /** Said that it had no answer, and cited nothing. */
   declined: boolean;
   verdict: 'right' | 'wrong' | 'no_answer' | 'unlabelled';
+  model: string | null;
+  tools: string[];
+  reasons: readonly string[];
   draft: string | null;
 }
 
@@ -103,8 +109,11 @@ export function describeAnswerScores(scores: AnswerScores): string {
   const share = ({ right, of }: Tally): string => (of === 0 ? 'no labels' : `${right} of ${of}`);
   const wrong = scores.answers.filter(({ outcome, verdict }) => outcome === 'released' && verdict === 'wrong');
   const { inputTokens, outputTokens, costUsd } = scores.usage;
+  const models = scores.answers.flatMap(({ model }) => model ?? []);
+  const drafts = [...new Set(models)].map((name) => `${models.filter((model) => model === name).length} by ${name}`);
   return [
     `Questions: ${scores.questions} (${scores.released} released, ${scores.held} held, ${scores.failed} failed)`,
+    `Drafts: ${drafts.join(', ') || 'none'}`,
     `Right tool: ${share(scores.rightTool)}`,
     `Right figure: ${share(scores.rightFigure)}`,
     `Right page: ${share(scores.rightPage)}`,
@@ -114,7 +123,7 @@ export function describeAnswerScores(scores: AnswerScores): string {
   ].join('\n');
 }
 
-function mark(line: AnswerLine, { outcome, draft, steps }: Asked): MarkedAnswer {
+function mark(line: AnswerLine, { outcome, draft, steps, model = null, reasons = [] }: Asked): MarkedAnswer {
   const text = draft ?? '';
   const prose = text.replace(CITATION, ' ');
   const gold = line.gold ?? [];
@@ -130,7 +139,7 @@ function mark(line: AnswerLine, { outcome, draft, steps }: Asked): MarkedAnswer 
     declined: prose === text && DECLINES.test(text),
   };
   const verdict = text === '' ? 'no_answer' : verdictOf(line, marks);
-  return { id: line.id, outcome, ...marks, verdict, draft };
+  return { id: line.id, outcome, ...marks, verdict, model, tools: steps.map((step) => step.tool), reasons, draft };
 }
 
 /** Declining is not a wrong answer, though it is right only where the library has none. */

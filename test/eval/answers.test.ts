@@ -73,6 +73,11 @@ it('marks phrases, a table’s citation and a named tool', async () => {
   expect(scores).toMatchObject({ rightAnswer: { right: 1 }, rightPage: { right: 2 }, rightTool: { right: 0, of: 2 } });
 });
 
+it('shows when another model stood in for the one under test', async () => {
+  const scores = await score({}, { model: 'groq/big' }, { model: 'offline/rules' }, { model: 'groq/big' });
+  expect(describeAnswerScores(scores)).toContain('Drafts: 2 by groq/big, 1 by offline/rules');
+});
+
 it('gives no verdict without labels', async () => {
   expect(await score({}, 'Anything.')).toMatchObject({ rightAnswer: { of: 0 }, wrongReleased: 0 });
 });

@@ -55,6 +55,7 @@ it.each([
   [{ MODEL_PROVIDER: 'ollama', MODEL_BASE_URL: 'localhost:11434' }, /MODEL_BASE_URL: .*http:\/\//],
   [{ MODEL_PROVIDER: 'ollama', MODEL_BASE_URL: 'http://me:secret@127.0.0.1/v1' }, /user name or password/],
   [{ MODEL_PROVIDER: 'groq', GROQ_API_KEY: 'two words' }, /^GROQ_API_KEY: has a space/],
+  [{ MODEL_PROVIDER: 'ollama', MODEL_TIMEOUT_SECONDS: '600' }, /at most 300/],
   [{ MODEL_PROVIDER: 'ollama', MODEL_RETRIES: 'many' }, /MODEL_RETRIES: must be a whole number/],
   [{ MODEL_PROVIDER: 'ollama', MASK_IDENTIFIERS: 'yes' }, /MASK_IDENTIFIERS: must be one of on, off/],
   [{ MODEL_PROVIDER: 'ollama', MASK_IDENTIFIERS: 'on', EMBEDDINGS: 'openai' }, /Set EMBEDDINGS=local/],

@@ -1,0 +1,60 @@
+"""Writes a SmolLM2 checkpoint as GGUF, since conda-forge's llama.cpp ships no converter.
+
+Usage: python to_gguf.py CHECKPOINT_FOLDER OUT.gguf   (needs the gguf and numpy packages)
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import numpy as np
+
+folder, out = Path(sys.argv[1]), sys.argv[2]
+config = json.loads((folder / "config.json").read_text())
+tokenizer = json.loads((folder / "tokenizer.json").read_text())
+heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
+
+writer = gguf.GGUFWriter(out, "llama")
+writer.add_block_count(config["num_hidden_layers"])
+writer.add_context_length(config["max_position_embeddings"])
+writer.add_embedding_length(config["hidden_size"])
+writer.add_feed_forward_length(config["intermediate_size"])
+writer.add_head_count(heads)
+writer.add_head_count_kv(kv_heads)
+writer.add_rope_freq_base(config["rope_theta"])
+writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+vocabulary = tokenizer["model"]["vocab"]
+special = {token["content"] for token in tokenizer["added_tokens"]}
+tokens = sorted(vocabulary, key=vocabulary.get)
+writer.add_tokenizer_model("gpt2")
+writer.add_tokenizer_pre("smollm")
+writer.add_token_list(tokens)
+writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+writer.add_bos_token_id(config["bos_token_id"])
+writer.add_eos_token_id(config["eos_token_id"])
+writer.add_add_bos_token(False)
+
+weights = np.memmap(folder / "model.safetensors", mode="r")
+header_end = 8 + int.from_bytes(weights[:8].tobytes(), "little")
+header = json.loads(weights[8:header_end].tobytes())
+header.pop("__metadata__", None)
+names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+
+for name, entry in header.items():
+    assert entry["dtype"] == "BF16", entry
+    start, end = (header_end + offset for offset in entry["data_offsets"])
+    tensor = (weights[start:end].view(np.uint16).astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+    if "q_proj" in name or "k_proj" in name:
+        # llama.cpp rotates neighbouring pairs, where the checkpoint rotates the two halves of a head.
+        count = heads if "q_proj" in name else kv_heads
+        tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+    stored = tensor.astype(np.float16 if tensor.ndim == 2 else np.float32)
+    writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), np.asarray(stored))
+
+writer.write_header_to_file()
+writer.write_kv_data_to_file()
+writer.write_tensors_to_file()
+writer.close()
