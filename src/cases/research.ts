@@ -123,7 +123,7 @@ export function evidenceFor(
 }
 
 /** A declined question is left out: it may be an outsider's, or far too long. */
-function earlierInThread(cases: CaseStore, c: Case): Case[] {
+export function earlierInThread(cases: CaseStore, c: Case): Case[] {
   const thread = cases.inThread(c.channel, c.thread);
   const position = thread.findIndex(({ id }) => id === c.id);
   return thread.slice(0, position).filter(({ state }) => state !== 'declined');

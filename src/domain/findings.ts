@@ -38,3 +38,8 @@ export interface Evidence {
   /** One passage for each page or table that the draft cites and a tool returned, in order of first citation. */
   cited: Passage[];
 }
+
+/** The distinct figures of one origin, as the draft writes them. */
+export function figuresFrom(figures: readonly TracedFigure[], origin: TracedFigure['origin']): string[] {
+  return [...new Set(figures.filter((traced) => traced.origin === origin).map(({ figure }) => figure))];
+}

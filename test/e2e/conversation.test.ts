@@ -36,7 +36,7 @@ describe('what the bot takes as a question', () => {
     const firm = await openFirm();
     const { question } = await firm.hold();
     const followUp = firm.employee.reply(question, 'and for 8%?');
-    expect(plainTextOf(await firm.card(followUp))).toContain('and for 8%?');
+    expect(plainTextOf(await firm.card(followUp))).toMatch(/Earlier in the thread.*risk-weighted.*and for 8%\?/s);
   });
 
   it('says that it has not read an attachment', async () => {
@@ -183,7 +183,7 @@ describe('the checks on a draft', () => {
     const ratio: [string, unknown][] = [['calculate_ratio', { numerator: 1350, denominator: 10000 }]];
     const firm = await openFirm({ models: [drafting(ratio, 'The ratio is 13.50%, above the 9% that you gave.')] });
     const { question, card } = await firm.hold(HIGH_STAKES);
-    expect(plainTextOf(card)).toMatch(/9% {2}unverified/);
+    expect(plainTextOf(card)).toMatch(/9%[^\n]* {2}unverified/);
     await firm.officer.click(card, 'Approve');
     await firm.reply(question, /Unverified, taken from your question: .*9%/);
     expect(firm.employee.channel(CHANNELS.compliance)).toEqual([]);

@@ -1,6 +1,7 @@
 import type { Case } from '../../cases/case.js';
 import { askInTerminal, decideInTerminal } from '../../cases/terminal.js';
 import { describeSource } from '../../domain/documents.js';
+import { figuresFrom } from '../../domain/findings.js';
 import type { Step, Usage } from '../../domain/research.js';
 import { tell } from '../output.js';
 import type { Environment } from '../settings.js';
@@ -58,7 +59,6 @@ export async function openTerminal(env: Environment, onStep: (step: Step) => voi
 function askedOf(c: Case, steps: Step[]): Asked {
   const { state, draft, hold, ending } = c;
   const outcome = state === 'released' || state === 'held' || state === 'rejected' ? state : 'failed';
-  const unverified = draft?.evidence.figures.flatMap(({ figure, origin }) => (origin === 'asker' ? figure : []));
   return {
     case: c.id,
     outcome,
@@ -66,7 +66,7 @@ function askedOf(c: Case, steps: Step[]): Asked {
     reasons: outcome === 'failed' ? [ending?.message ?? state] : (hold?.reasons.map(({ text }) => text) ?? []),
     notices: draft?.notices ?? [],
     sources: draft?.evidence.cited.map(describeSource) ?? [],
-    unverified: [...new Set(unverified)],
+    unverified: figuresFrom(draft?.evidence.figures ?? [], 'asker'),
     model: draft?.model ?? null,
     steps: steps.map(({ tool, arguments: input, result, isError }) => ({ tool, arguments: input, result, isError })),
     usage: { ...c.usage, toolCalls: c.toolCalls },

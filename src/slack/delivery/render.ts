@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
 import { keyOf } from '../../cases/letters.js';
 import type { Content, Letter } from '../../cases/outbox.js';
+import { earlierInThread } from '../../cases/research.js';
 import type { Desk } from '../../desk/desk.js';
 import { precedentsFor } from '../../desk/precedents.js';
 import { recalled } from '../../desk/recall.js';
@@ -48,8 +49,10 @@ function blocksOf(desk: Desk, scene: Scene, content: Content, c: Case | null): K
       return flagView(c, content.index);
     case 'retraction':
       return retractionView(c);
-    case 'card':
-      return cardView(c, c.state === 'held' ? precedentsFor(desk.cases, c) : [], scene);
+    case 'card': {
+      const precedents = c.state === 'held' ? precedentsFor(desk.cases, c) : [];
+      return cardView(c, { earlier: earlierInThread(desk.cases, c), precedents }, scene);
+    }
     case 'nudge':
       return nudgeView(c, content, scene);
     case 'review':

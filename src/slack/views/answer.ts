@@ -2,7 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import { approvals, authorship, type Case, type Draft, shortId } from '../../cases/case.js';
 import { draftOf } from '../../cases/transition.js';
 import { describeSource } from '../../domain/documents.js';
-import type { TracedFigure } from '../../domain/findings.js';
+import { figuresFrom } from '../../domain/findings.js';
 import { actions, button, context, joined, type Markup, md, smallPrint, when } from './blocks.js';
 import { fromMarkdown } from './markdown.js';
 import { bold, line, quote, rich } from './rich.js';
@@ -31,9 +31,8 @@ export function answerView(c: Case): KnownBlock[] {
 }
 
 function cautions(c: Case, { notices, evidence }: Draft): string[] {
-  const from = (origin: TracedFigure['origin']): string =>
-    [...new Set(evidence.figures.filter((traced) => traced.origin === origin).map(({ figure }) => figure))].join('; ');
-  const [asked, untraced] = [from('asker'), from('none')];
+  const asked = figuresFrom(evidence.figures, 'asker').join('; ');
+  const untraced = figuresFrom(evidence.figures, 'none').join('; ');
   return [
     ...notices,
     ...(c.hold?.warnings ?? []),

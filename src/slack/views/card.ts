@@ -2,7 +2,20 @@ import type { KnownBlock } from '@slack/web-api';
 import { approvals, type Case, shortId } from '../../cases/case.js';
 import { draftOf, holdOf } from '../../cases/transition.js';
 import { canBeMarkedNeedless } from '../../desk/reviews.js';
-import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import {
+  actions,
+  button,
+  context,
+  DIVIDER,
+  header,
+  joined,
+  link,
+  type Markup,
+  md,
+  section,
+  smallPrint,
+  when,
+} from './blocks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
 import { fromMarkdown } from './markdown.js';
 import { bold, bullet, line, quote, rich, titled } from './rich.js';
@@ -18,8 +31,16 @@ const TITLES: Partial<Record<Case['state'], string>> = {
   retracted: '❌ Retracted',
 };
 
+export interface Background {
+  /** The thread's questions before this one, oldest first. */
+  earlier: Case[];
+  precedents: Case[];
+}
+
+const EARLIER_SHOWN = 3;
+
 /** The review card: the question, why it is here, the whole draft, the evidence, and last the decision. */
-export function cardView(c: Case, precedents: Case[], scene: Scene): KnownBlock[] {
+export function cardView(c: Case, { earlier, precedents }: Background, scene: Scene): KnownBlock[] {
   const hold = holdOf(c);
   const draft = draftOf(c);
   const reasons = hold.reasons.filter(({ layer }) => layer !== 'evidence').map(({ text }) => text);
@@ -27,11 +48,16 @@ export function cardView(c: Case, precedents: Case[], scene: Scene): KnownBlock[
   const warnings = [...draft.evidence.findings.map(({ text }) => text), ...hold.warnings, ...draft.notices];
   return [
     header(`${TITLES[c.state] ?? '⚠️ Failed'} · ${hold.tier}`),
+    // A follow-up means little alone, and an officer cannot open someone else's direct messages.
+    ...earlier
+      .filter((other) => !other.hold || other.hold.channel === hold.channel)
+      .slice(-EARLIER_SHOWN)
+      .flatMap(({ asker, question }) =>
+        smallPrint(`Earlier in the thread, ${asker.name} asked: ${excerpt(question, 400)}`),
+      ),
     ...questionBlocks(c, scene),
-    ...titled(
-      'Why it was held',
-      reasons.map((text) => bullet(text)),
-    ),
+    ...rich(line(bold('Why it was held: '), reasons[0] ?? '')),
+    ...reasons.slice(1).flatMap(smallPrint),
     ...titled(
       '⚠️ Check before you decide',
       warnings.map((text) => bullet(text)),

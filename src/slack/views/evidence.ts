@@ -2,15 +2,14 @@ import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
 import { draftOf } from '../../cases/transition.js';
 import { describeSource } from '../../domain/documents.js';
-import type { TracedFigure } from '../../domain/findings.js';
-import { context, joined, link, md, when } from './blocks.js';
-import { bold, bullet, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
+import { figuresFrom, type TracedFigure } from '../../domain/findings.js';
+import { context, joined, link, md, smallPrint, when } from './blocks.js';
+import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
 import type { Scene } from './scene.js';
 import { describeStep } from './steps.js';
 import { excerpt } from './text.js';
 
 const FIGURES_SHOWN = 20;
-const DOUBT: Record<TracedFigure['origin'], number> = { none: 0, asker: 1, tool: 2, page: 2 };
 
 /** Who asked what, for officers. */
 export function questionBlocks(c: Case, scene: Scene): KnownBlock[] {
@@ -24,33 +23,40 @@ export function questionBlocks(c: Case, scene: Scene): KnownBlock[] {
   ];
 }
 
-/** Each figure beside its source, the doubtful ones first; then the sources and the working. */
+/** Each figure beside its source, then the sources and the working. */
 export function evidenceBlocks(c: Case): KnownBlock[] {
   const { figures, cited } = draftOf(c).evidence;
-  const distinct = new Map(figures.map((traced) => [`${traced.figure} ${traced.origin} ${traced.source}`, traced]));
-  const sorted = [...distinct.values()].sort((a, b) => DOUBT[a.origin] - DOUBT[b.origin]);
-  // Only figures that were traced are ever left off the list.
-  const shown = sorted.filter(({ origin }, index) => index < FIGURES_SHOWN || DOUBT[origin] < DOUBT.tool);
-  const rest = sorted.length - shown.length;
   return [
-    ...titled('Figures', [
-      ...shown.map(figureLine),
-      ...(rest > 0 ? [line(`…and ${rest} more, each traced to a source.`)] : []),
-    ]),
-    ...titled(
-      'Sources',
-      cited.map((passage) => bullet(describeSource(passage))),
-    ),
-    ...titled(
-      'Working',
-      c.steps.map((step) => line(describeStep(step, true))),
-    ),
+    ...titled('Figures', figureLines(figures)),
+    ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
+    ...c.steps.flatMap((step) => smallPrint(describeStep(step, true))),
   ];
 }
 
-function figureLine({ figure, origin, source, context: around }: TracedFigure): Paragraph {
-  if (origin === 'none') return line('❌ ', bold(figure), '  not found in any source');
-  if (origin === 'asker') return line('⚠️ ', bold(figure), '  unverified: only the asker supplied it');
+/** The doubtful ones come first, and only traced ones are ever left off. */
+function figureLines(figures: TracedFigure[]): Paragraph[] {
+  const doubtful = (origin: TracedFigure['origin'], mark: string, meaning: string): Paragraph[] => {
+    const listed = figuresFrom(figures, origin);
+    return listed.length > 0 ? [line(mark, bold(listed.join('; ')), meaning)] : [];
+  };
+  const traced = figures.filter(
+    (each) => (each.origin === 'page' || each.origin === 'tool') && !numbersParagraph(each),
+  );
+  const rest = traced.length - FIGURES_SHOWN;
+  return [
+    ...doubtful('none', '❌ ', '  not found in any source'),
+    ...doubtful('asker', '⚠️ ', '  unverified: supplied only by the asker'),
+    ...traced.slice(0, FIGURES_SHOWN).map(tracedLine),
+    ...(rest > 0 ? [line(`…and ${rest} more, each traced to a source.`)] : []),
+  ];
+}
+
+/** The "2.1" that opens a quoted paragraph is checked like any figure, but is no use to an officer. */
+function numbersParagraph({ figure, context: around }: TracedFigure): boolean {
+  return /^\d+(\.\d+)+$/.test(figure) && around.startsWith(figure) && /^ \p{Lu}/u.test(around.slice(figure.length));
+}
+
+function tracedLine({ figure, origin, source, context: around }: TracedFigure): Paragraph {
   const words = origin === 'page' && around ? [italic(`  “${excerpt(around, 160)}”`)] : [];
   return line('✅ ', bold(figure), `  ${origin === 'tool' ? 'from ' : ''}${excerpt(source, 200)}`, ...words);
 }

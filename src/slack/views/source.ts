@@ -6,8 +6,9 @@ import { actions, button, DIVIDER, plain, smallPrint } from './blocks.js';
 import { bold, line, rich, type Span } from './rich.js';
 import { clip } from './text.js';
 
-/** Characters of the page on each side of the passage. */
-const AROUND = 1500;
+/** Characters of the page around the passage. Little goes before it, so that it shows without scrolling. */
+const BEFORE = 300;
+const AFTER = 1500;
 const PASSAGE = 6000;
 const BUTTONS_A_ROW = 25;
 
@@ -26,7 +27,7 @@ export function sourceModal({ c, index, passage, pageText, status }: OpenedSourc
     position === index ? [] : button(clip(citationOf(other).slice(1, -1), 60), 'source', [c.id, position]),
   );
   const hasPicture = passage.page !== null && /\.pdf$/i.test(passage.doc);
-  const spans = inContext(passage.text, pageText);
+  const spans = inContext(passage.text, pageText).map((span) => ({ ...span, text: reflowed(span.text) }));
   return {
     type: 'modal',
     title: plain(`Source ${index + 1} of ${others.length + 1}`),
@@ -52,10 +53,15 @@ export function sourceModal({ c, index, passage, pageText, status }: OpenedSourc
 function inContext(passage: string, page: string | null): Span[] {
   const start = page?.indexOf(passage) ?? -1;
   if (page === null || start < 0 || page.trim() === passage.trim()) return [{ text: clip(passage, PASSAGE) }];
-  const before = page.slice(Math.max(0, start - AROUND), start).toWellFormed();
+  const before = page.slice(Math.max(0, start - BEFORE), start);
   return [
-    { text: start > AROUND ? `…${before}` : before },
+    { text: start > BEFORE ? before.replace(/^\S*\s*/, '…') : before },
     bold(clip(passage, PASSAGE)),
-    { text: clip(page.slice(start + passage.length), AROUND) },
+    { text: clip(page.slice(start + passage.length), AFTER) },
   ];
+}
+
+/** A modal is narrower than a page, so a sentence's line breaks are taken out. A table's rows are kept. */
+function reflowed(text: string): string {
+  return text.replace(/^([^|\n]+)\n(?=\p{Ll}[^|\n]*$)/gmu, '$1 ');
 }
