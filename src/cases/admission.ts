@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import type { CaseEvents } from '../domain/events.js';
+import type { Library } from '../library/library.js';
 import type { Policy } from '../policy/policy.js';
 import type { Case } from './case.js';
 import type { Channel, Member } from './directory.js';
@@ -48,7 +49,15 @@ export function closedCollections({ collections }: Policy, channel: string | nul
   return [...collections].filter(([, channels]) => !channel || !channels.includes(channel)).map(([name]) => name);
 }
 
-export function spentToday(cases: CaseStore, timeZone: string): number {
+/** A mistyped name would leave the real folder open to all, so each name that limits nothing is reported. */
+export function idleCollections({ collections }: Policy, library: Pick<Library, 'shelf'>): string[] {
+  const all = library.shelf().documents().length;
+  return [...collections.keys()]
+    .filter((name) => library.shelf([name]).documents().length === all)
+    .map((name) => `The policy limits the collection "${name}", but no document is in a sub-folder of that name.`);
+}
+
+function spentToday(cases: CaseStore, timeZone: string): number {
   const midnight = DateTime.fromJSDate(cases.ledger.clock(), { zone: timeZone }).startOf('day').toJSDate();
   const sql = 'SELECT total(cost_usd) AS spent FROM cases WHERE cost_usd > 0 AND asked_at >= ?';
   return cases.query<{ spent: number }>(sql, midnight.toISOString())[0]?.spent ?? 0;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { verifyLive } from '../../audit/verify-live.js';
+import { idleCollections } from '../../cases/admission.js';
 import { messageOf } from '../../domain/errors.js';
 import type { ModelCall } from '../../domain/research.js';
 import type { Model } from '../../models/chat.js';
@@ -78,7 +79,10 @@ async function* tryModel(model: Model): AsyncGenerator<Note> {
 
 export async function* checkIndex(env: Environment): AsyncGenerator<Note> {
   const warnings: string[] = [];
-  const health = await withLibrary(env, { warn: (message) => warnings.push(message) }, (library) => library.health());
+  const health = await withLibrary(env, { warn: (message) => warnings.push(message) }, (library) => {
+    warnings.push(...idleCollections(loadPolicyFor(env), library));
+    return library.health();
+  });
   const { documents, passages, unembedded, missing, index, embeddings } = health;
   yield* warnings.map(warning);
   yield documents === 0
