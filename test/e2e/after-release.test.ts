@@ -150,8 +150,13 @@ describe('recall', () => {
 describe('the record, from Slack', () => {
   it('sends an auditor a filtered export that verifies, and records a refused attempt', async () => {
     const firm = await openFirm();
-    await firm.answered('Compute 8642 * 12', firm.colleague);
-    await firm.hold();
+    // The employee's card shows the colleague's case twice: earlier in the thread, and as a precedent.
+    const other = await firm.hold(HIGH_STAKES.replace('1,350', '8,642'), firm.colleague);
+    await firm.officer.click(other.card, 'Approve');
+    await firm.reply(other.question, 'approved by compliance');
+    const card = await firm.card(firm.employee.mention(HIGH_STAKES, { thread: other.question }));
+    expect(plainTextOf(card)).toMatch(/Earlier.*8,642.*Precedent.*8,642/s);
+    await firm.quiet();
     await firm.officer.command('export');
     await firm.told(firm.officer, 'Only an auditor');
 
@@ -165,7 +170,7 @@ describe('the record, from Slack', () => {
 
     const everything = files.map(([, bytes]) => Buffer.from(bytes).toString()).join();
     expect(everything).toContain(HIGH_STAKES);
-    expect(everything).not.toContain('8642 * 12');
+    expect(everything).not.toContain('8,642');
     expect((await countersign(['audit', 'verify', out])).status).toBe(0);
     expect(firm.events('export.made')[0].actor.id).toBe(PEOPLE.auditor);
     expect(firm.events('action.refused')[0]).toMatchObject({

@@ -5,7 +5,6 @@ import { Cache } from './cache.js';
 import { type Classifier, trainClassifier } from './classifier.js';
 import type { Flag } from './flag.js';
 import { type Course, courseOf } from './lessons.js';
-import { quoted } from './sentences.js';
 import { type Earlier, isThanks, leansOnThread, sharesSubject } from './thread.js';
 
 /** The classifier, reading a question with its thread. */
@@ -82,8 +81,9 @@ async function withThread(question: string, thread: readonly Earlier[], classify
   }));
 }
 
-function followUpTo({ question, tier }: Earlier): Flag[] {
-  return tier === null ? [] : [{ tier, layer: 'thread', text: `It follows up a held question: ${quoted(question)}` }];
+/** That question is not quoted: a reason is exported with this case, and the question belongs to another. */
+function followUpTo({ tier }: Earlier): Flag[] {
+  return tier === null ? [] : [{ tier, layer: 'thread', text: 'It follows up a held question in the same thread.' }];
 }
 
 const OTHER_LETTERS = /(?![\p{Script=Latin}\p{Script=Common}\p{Script=Inherited}])[\p{L}\p{M}]/gu;

@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
 import { verifyLive } from '../../audit/verify-live.js';
+import { idleCollections } from '../../cases/admission.js';
 import { Brake } from '../../cases/brake.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
@@ -181,11 +182,12 @@ export class Bot {
     }
   }
 
-  private recordStart({ cases, policy, models, screen, embeddings }: OpenResearcher): void {
+  private recordStart({ cases, policy, library, models, screen, embeddings }: OpenResearcher): void {
     const names = models.map(({ provider, name }) => `${provider}/${name}`);
     const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped: screen.skipped };
     cases.ledger.append({ type: 'bot.started', case: null, actor: null, data });
     for (const skipped of screen.skipped) this.log.warn({}, `Risk screen: ${skipped}`);
+    for (const idle of idleCollections(policy, library)) this.log.warn({}, idle);
     cases.onRecorded((c, { type, actor }) => {
       if (/^(case|vote)\./.test(type))
         this.log.info({ case: c.id, actor: actor?.id, cause: c.ending?.cause ?? undefined }, type);

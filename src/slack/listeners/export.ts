@@ -41,13 +41,14 @@ async function sendExport(
   try {
     const name = `countersign-export-${ledger.clock().toISOString().slice(0, 10)}.zip`;
     const outFile = join(folder, name);
-    const { cases } = await exportArchive({ ledger, key, filter, withSources, actor, outFile });
+    const { cases, problems } = await exportArchive({ ledger, key, filter, withSources, actor, outFile });
     if ((await stat(outFile)).size > MAX_UPLOAD_MB * 2 ** 20) {
       throw new PlainError(
         `It is over ${MAX_UPLOAD_MB} MB. Choose a shorter period, or ask an operator to run “countersign audit export”.`,
       );
     }
-    const comment = `Your export holds ${plural(cases, 'case')}. Unzip it and open report.html; the guide inside says how to verify it.`;
+    const warning = problems.length > 0 ? '⚠️ The ledger failed verification: the report says where. ' : '';
+    const comment = `${warning}Your export holds ${plural(cases, 'case')}. Unzip it and open report.html; the guide inside says how to verify it.`;
     await sendFile(client, actor.id, { name, content: await readFile(outFile), comment });
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -18,6 +18,7 @@ import {
 } from './blocks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
 import { fromMarkdown } from './markdown.js';
+import { quoting } from './messages.js';
 import { bold, bullet, line, quote, rich, titled } from './rich.js';
 import type { Scene } from './scene.js';
 import { excerpt } from './text.js';
@@ -52,9 +53,7 @@ export function cardView(c: Case, { earlier, precedents }: Background, scene: Sc
     ...earlier
       .filter((other) => !other.hold || other.hold.channel === hold.channel)
       .slice(-EARLIER_SHOWN)
-      .flatMap(({ asker, question }) =>
-        smallPrint(`Earlier in the thread, ${asker.name} asked: ${excerpt(question, 400)}`),
-      ),
+      .map((other) => quoting(`earlier case ${shortId(other)}`, context(earlierLine(other)))),
     ...questionBlocks(c, scene),
     ...rich(line(bold('Why it was held: '), reasons[0] ?? '')),
     ...reasons.slice(1).flatMap(smallPrint),
@@ -76,10 +75,14 @@ export function cardView(c: Case, { earlier, precedents }: Background, scene: Sc
         ...(reply ? [line(bold(`${c.asker.name} replied`)), quote(reply.reply)] : [line('No reply yet.')]),
       ),
     ),
-    ...precedents.map((precedent) => context(precedentLine(precedent, scene))),
+    ...precedents.map((other) => quoting(`precedent ${shortId(other)}`, context(precedentLine(other, scene)))),
     ...decisionBlocks(c),
     ...buttons(c),
   ];
+}
+
+function earlierLine({ asker, question }: Case): Markup {
+  return md`Earlier in the thread, ${asker.name} asked: “${excerpt(question, 400)}”`;
 }
 
 function precedentLine(c: Case, scene: Scene): Markup {

@@ -13,6 +13,13 @@ export interface Message {
 const MESSAGE_BLOCKS = 45;
 const MESSAGE_BYTES = 10_800;
 
+const QUOTES = 'quotes ';
+
+/** Marks a block that quotes another case. The ledger gets only the label, or an export of one case would hold two. */
+export function quoting(label: string, block: KnownBlock): KnownBlock {
+  return { ...block, block_id: `${QUOTES}${label}` };
+}
+
 /** Splits blocks into messages within Slack's limits. Views put their buttons last, so they arrive last. */
 export function toMessages(blocks: KnownBlock[], label: string): Message[] {
   const groups = bundle(blocks, MESSAGE_BYTES, MESSAGE_BLOCKS);
@@ -31,6 +38,7 @@ export function simplified(blocks: KnownBlock[]): KnownBlock[] {
 }
 
 function textOf(block: KnownBlock): string {
+  if (block.block_id?.startsWith(QUOTES)) return `(${block.block_id})`;
   switch (block.type) {
     case 'header':
     case 'section':
