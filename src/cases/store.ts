@@ -101,17 +101,27 @@ export class CaseStore {
   private apply(id: string, before: Case | null, fact: CaseFact, actor: Person | null): Case {
     const event = this.ledger.append<keyof CaseEvents>({ ...fact, case: id, actor });
     const after = transition(before, event);
-    this.prepared(`
-      INSERT INTO cases (id, channel, ts, thread, asker, state, asked_at, held_at, due_at, cost_usd, body)
-      VALUES (@id, @channel, @ts, @thread, @asker, @state, @asked_at, @held_at, @due_at, @cost_usd, @body)
-      ON CONFLICT (id) DO UPDATE SET state = @state, held_at = @held_at, due_at = @due_at, cost_usd = @cost_usd,
-        body = @body`).run(rowOf(after));
+    this.write(before, after);
     if (after.origin === 'slack') {
       this.index(after, event);
       wantLetters(this.outbox, after, event);
     }
     for (const listener of this.listeners) listener(after, event);
     return after;
+  }
+
+  /** SQLite rewrites an index whenever its column is named, so a step that changes none of them names none. */
+  private write(before: Case | null, after: Case): void {
+    const row = rowOf(after);
+    if (before?.state === 'running' && after.state === 'running') {
+      this.prepared('UPDATE cases SET cost_usd = @cost_usd, body = @body WHERE id = @id').run(row);
+      return;
+    }
+    this.prepared(`
+      INSERT INTO cases (id, channel, ts, thread, asker, state, asked_at, held_at, due_at, cost_usd, body)
+      VALUES (@id, @channel, @ts, @thread, @asker, @state, @asked_at, @held_at, @due_at, @cost_usd, @body)
+      ON CONFLICT (id) DO UPDATE SET state = @state, held_at = @held_at, due_at = @due_at, cost_usd = @cost_usd,
+        body = @body`).run(row);
   }
 
   /** Keeps the tables that find a case by its sources, its reviews and its words. */

@@ -35,12 +35,19 @@ export interface SlackPace {
   settle: number;
   /** How long a click waits for Slack to confirm who the person is. */
   click: number;
+  /** The rest between two versions of a running case's steps. */
+  progress: number;
+  /** The rest between two tries at catching up. */
+  catchUp: number;
 }
 
-export const SLACK_PACE: SlackPace = { freshness: { ordinary: 60_000, guarded: 5000 }, settle: 3000, click: 2500 };
-
-/** Catching up rests this many settling times between its tries. */
-const CATCH_UP_SETTLES = 3;
+export const SLACK_PACE: SlackPace = {
+  freshness: { ordinary: 60_000, guarded: 5000 },
+  settle: 3000,
+  click: 2500,
+  progress: 300,
+  catchUp: 10_000,
+};
 
 export interface SlackParts extends Omit<Desk, 'directory'> {
   library: Library;
@@ -85,11 +92,7 @@ export class SlackConnection {
     this.directory = directory;
     this.desk = { cases, policy, brake, directory };
     this.intake = new Intake(cases, botUser);
-    this.catchUp = new CatchUp(
-      { client, cases, intake: this.intake, botUser },
-      pace.settle * CATCH_UP_SETTLES,
-      onError,
-    );
+    this.catchUp = new CatchUp({ client, cases, intake: this.intake, botUser }, pace.catchUp, onError);
     this.courier = new Courier({
       desk: this.desk,
       client,
@@ -98,6 +101,7 @@ export class SlackConnection {
       scene,
       log,
       settleMs: pace.settle,
+      progressRestMs: pace.progress,
       onError,
       onFatal,
     });
@@ -115,11 +119,12 @@ export class SlackConnection {
       convoStore: false,
     });
     app.error(async (error) => onError(error.original ?? error));
-    // Bolt acknowledges an event before its listeners run, so a message is stored ahead of Bolt.
+    // Bolt acknowledges an event before its listeners run, so messages go past it: each is stored, then acknowledged.
     const process = app.processEvent.bind(app);
     app.processEvent = async (event) => {
+      if (!isMessage(event)) return process(event);
       this.store(event);
-      await process(event);
+      await event.ack();
     };
     const office = {
       app,
@@ -192,7 +197,7 @@ export class SlackConnection {
   /** A throw leaves the event unacknowledged, and Slack sends it again. */
   private store({ body, retryNum }: ReceiverEvent): void {
     const { event } = body;
-    if (body.is_ext_shared_channel) this.directory.forgetChannel(event?.channel);
+    if (body.is_ext_shared_channel) this.directory.forgetChannel(event.channel);
     try {
       this.intake.event(event);
     } catch (error) {
@@ -219,6 +224,10 @@ export class SlackConnection {
       `The compliance channel ${channel} cannot be used: ${problem}. Drafts go there, so it must be a private channel, not shared outside the firm, with the bot invited to it.`,
     );
   }
+}
+
+function isMessage({ body }: ReceiverEvent): boolean {
+  return body.event?.type === 'message' || body.event?.type === 'app_mention';
 }
 
 function receiverFor(access: SlackAccess, log: Log): SocketModeReceiver | HTTPReceiver {

@@ -165,6 +165,14 @@ describe('a card', () => {
 });
 
 describe('a decision', () => {
+  it('made with the first click after a restart counts', async () => {
+    const firm = await smallFirm({ models: saying(DRAFT) });
+    const { question, card } = await firm.hold(VERDICT);
+    await firm.start();
+    await firm.officer.click(card, 'Approve');
+    expect(plainTextOf(await firm.reply(question, APPROVED))).toContain(DRAFT);
+  });
+
   it('that Slack never took is delivered once after a restart, with no new call to the model', async () => {
     const firm = await smallFirm({ models: saying(DRAFT) });
     const { question, card } = await firm.hold(VERDICT);

@@ -19,9 +19,13 @@ export const APPROVED = 'Reviewed and approved by compliance';
 const docs = scratch();
 writeFileSync(join(docs, 'gifts.txt'), 'Gifts from a supplier must be declared to compliance within five days.\n');
 
-/** A firm with a one-page library, which starts quickly. */
+/** A firm with a one-page library and rules alone for a screen, which starts quickly. */
 export function smallFirm(options: FirmOptions = {}) {
-  return openFirm({ ...options, settings: { COUNTERSIGN_DOCS: docs, ...options.settings } });
+  return openFirm({
+    policy: 'shipped: { examples: false }',
+    ...options,
+    settings: { COUNTERSIGN_DOCS: docs, ...options.settings },
+  });
 }
 
 /** A model that gives this reply to every question, at once or when the function resolves. */

@@ -24,7 +24,15 @@ export const ROUTINE = 'Who is responsible for the output of AI tools?';
 export const HIGH_STAKES =
   'A bank has total capital of 1,350 and risk-weighted assets of 10,000. What is its capital adequacy ratio, and does it meet a 9% minimum?';
 
-const PACE = { freshness: { ordinary: 0, guarded: 0 }, settle: 50, click: 30_000, tick: 50, grace: 200 };
+const PACE = {
+  freshness: { ordinary: 0, guarded: 0 },
+  settle: 50,
+  click: 30_000,
+  progress: 0,
+  catchUp: 200,
+  tick: 50,
+  grace: 200,
+};
 
 export interface FirmOptions extends Pick<StandIns, 'models' | 'random'> {
   /** The policy file's YAML. */

@@ -23,6 +23,8 @@ export interface Post {
   workspace: Workspace;
   directory: SlackDirectory;
   scene: Scene;
+  /** The least time between two versions of a running case's steps. */
+  progressRestMs: number;
 }
 
 interface Landed {
@@ -193,9 +195,12 @@ export class Delivery {
   }
 
   private finish(): void {
-    const { desk } = this.post;
+    const { desk, progressRestMs } = this.post;
     const { content, caseId, wanted, delivered } = this.letter;
-    this.save({ delivered: wanted, attempts: 0, retryAt: null });
+    // Quick steps then share an update, of which Slack allows few.
+    const resting = content.kind === 'progress' && caseId && desk.cases.get(caseId).state === 'running';
+    const retryAt = resting ? new Date(Date.now() + progressRestMs).toISOString() : null;
+    this.save({ delivered: wanted, attempts: 0, retryAt });
     if (!caseId || delivered > 0) return;
     if (content.kind === 'card') cardDelivered(desk, desk.cases.get(caseId));
     if (content.kind === 'outcome') desk.cases.outbox.refresh(keyOf('progress', caseId));
