@@ -14,7 +14,7 @@ const RULES = `You answer questions from the staff of a regulated firm, which is
 
 Rules:
 - Take every fact from the tools, never from memory. If a search misses, search again in other words.
-- Do every sum with calculate or calculate_ratio, however easy.
+- Do every sum with a tool, however easy: calculate_ratio for a ratio of two amounts, calculate for the rest.
 - If the asker supplies a limit or threshold, look it up. Say so if the documents differ or do not give it.
 - After each fact, copy its document's cite exactly: [file.pdf p.3], or [file.csv] for a table.
 - Copy figures exactly. Put only a document's exact words in quotation marks.

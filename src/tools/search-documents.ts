@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Shelf } from '../library/shelf.js';
 import { showPassage } from '../models/markup.js';
 import { defineTool } from './tool.js';
 
@@ -11,15 +12,27 @@ export const searchDocumentsTool = defineTool({
   schema: z.object({
     query: z.string().trim().min(1).describe('Words that the passage would contain'),
     k: z.int().min(1).optional().describe('How many pages'),
-    doc: z.string().optional().describe('Only this file'),
+    doc: z.string().optional().describe('Omit, unless you know the file name'),
   }),
   async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
-    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc });
-    if (hits.length === 0) return { text: 'No matching passages.' };
+    const invented = doc !== undefined && isInvented(doc, shelf);
+    const note = invented ? '\nNo document has that name, so all were searched.' : '';
+    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: invented ? undefined : doc });
+    if (hits.length === 0) return { text: `No matching passages.${note}` };
     // A table is found by a page that describes it, but is cited with no page.
     const passages = hits.map(({ score: _score, ...hit }) =>
       shelf.document(hit.doc).kind === 'table' ? { ...hit, page: null } : hit,
     );
-    return { text: passages.map(showPassage).join('\n'), passages };
+    return { text: passages.map(showPassage).join('\n') + note, passages };
   },
 });
+
+/** Small models put a topic in `doc`, and repeat it when refused. A wrong file name is still an error. */
+function isInvented(doc: string, shelf: Shelf): boolean {
+  try {
+    shelf.document(doc);
+    return false;
+  } catch {
+    return !/\.\w{2,4}$/.test(doc);
+  }
+}

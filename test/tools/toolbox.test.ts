@@ -110,6 +110,15 @@ it('says when a search finds nothing, and keeps to one document when told', asyn
   ]);
 });
 
+it('searches everything, and says so, when given a topic for a document; a wrong file name is an error', async () => {
+  const widened = await run('search_documents', { query: 'meal', doc: 'claim_rules' });
+  expect(widened).toMatchObject({
+    passages: [{ doc: 'travel.pdf' }],
+    result: expect.stringContaining('all were searched'),
+  });
+  expect((await run('search_documents', { query: 'meal', doc: 'claims.pdf' })).isError).toBe(true);
+});
+
 it('says when a page has no text', async () => {
   expect((await run('read_page', { doc: 'capital.pdf', page: 3 })).result).toContain('has no text');
 });
