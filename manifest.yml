@@ -25,6 +25,7 @@ oauth_config:
       - im:history # the same in direct messages
       - channels:read # whether a channel is shared with outsiders
       - groups:read # whether the compliance channel is private
+      - im:read # direct messages that were missed during an outage
       - chat:write # steps, answers and cards
       - im:write # private answers
       - files:write # page pictures and exports

@@ -29,7 +29,7 @@ export function barred({ access }: Policy, member: Member, channel: Channel | nu
 export function overLimit(cases: CaseStore, { limits, firm }: Policy, c: Case): Decline | null {
   const length = [...c.question].length;
   if (length > limits.questionLength) {
-    const message = `That question has ${length} characters, and the limit is ${limits.questionLength}. Please shorten it.`;
+    const message = `That question has ${length} characters, and the limit is ${limits.questionLength}. Please ask again in a new, shorter message.`;
     return { cause: 'too_long', message };
   }
   if (askedInHourBefore(cases, c) >= limits.questionsPerHour) {

@@ -6,14 +6,14 @@ import type { Screen } from '../checks/screen/screen.js';
 import { messageOf } from '../domain/errors.js';
 import type { CaseEvents } from '../domain/events.js';
 import type { Evidence, Screening } from '../domain/findings.js';
-import type { Exchange, Step } from '../domain/research.js';
+import type { Step } from '../domain/research.js';
 import type { Library } from '../library/library.js';
 import { type Chat, type Model, ModelError } from '../models/chat.js';
 import type { Policy } from '../policy/policy.js';
 import { closedCollections } from './admission.js';
 import type { Case } from './case.js';
-import { goesPrivately } from './letters.js';
 import type { CaseStore } from './store.js';
+import { earlierInThread, historyOf, screenedThread } from './thread.js';
 
 /** What it takes to turn a question into a checked draft. */
 export interface Researcher {
@@ -31,14 +31,11 @@ export type Researched =
 
 type Drafted = { kind: 'drafted'; draft: string; evidence: Evidence } | Extract<Researched, { kind: 'failed' }>;
 
-/** How many earlier questions of a thread the model is shown. */
-const HISTORY = 10;
-
 /** Runs the agent and both checks on a running case, recording each model call and step as it happens. */
 export async function research(researcher: Researcher, c: Case, signal: AbortSignal): Promise<Researched> {
   const { cases, screen, models } = researcher;
   const notices = c.attachments.length > 0 ? [unreadNotice(c.attachments.length)] : [];
-  const thread = earlierInThread(cases, c).map(({ question, hold }) => ({ question, tier: hold?.tier ?? null }));
+  const thread = await screenedThread(cases, screen, c);
   const screenWith = (chat: Chat | null): Promise<Screening> => screen.question({ question: c.question, thread, chat });
   let asked: Promise<Screening> | undefined;
 
@@ -72,7 +69,7 @@ async function draftWith(researcher: Researcher, c: Case, chat: Chat): Promise<D
     chat,
     shelf: library.shelf(closedCollections(policy, c.direct ? null : c.channel)),
     question: c.question,
-    history: earlierInThread(cases, c).slice(-HISTORY).map(exchangeOf),
+    history: historyOf(cases, c),
     briefing: { today: today(researcher), firm: policy.firm.profile, askInstead: policy.askInstead },
     maxSteps,
     onEvent: (event) => {
@@ -120,18 +117,6 @@ export function evidenceFor(
     const text = `The evidence check could not be completed: ${messageOf(error)}`;
     return { findings: [{ kind: 'error', text }], figures: [], cited: [] };
   }
-}
-
-/** A declined question is left out: it may be an outsider's, or far too long. */
-export function earlierInThread(cases: CaseStore, c: Case): Case[] {
-  const thread = cases.inThread(c.channel, c.thread);
-  const position = thread.findIndex(({ id }) => id === c.id);
-  return thread.slice(0, position).filter(({ state }) => state !== 'declined');
-}
-
-function exchangeOf(c: Case): Exchange {
-  const standsInThread = c.state === 'released' && !goesPrivately(c);
-  return { question: c.question, answer: standsInThread ? (c.draft?.text ?? null) : null };
 }
 
 function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {

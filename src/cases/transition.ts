@@ -155,9 +155,14 @@ function changes(c: Case, event: CaseEvent): Partial<Case> {
         votes: c.votes.map((vote) => ({ ...vote, lapsed: true })),
       };
     }
-    case 'vote.cast':
+    case 'vote.cast': {
       checkVote(c, event);
-      return { votes: [...c.votes, { ...event.data, ...signed(), lapsed: false }] };
+      // An approval also lapses when whoever gave it is no longer an approver.
+      const before = c.votes.map((vote) =>
+        event.data.eligible.includes(vote.by.id) ? vote : { ...vote, lapsed: true },
+      );
+      return { votes: [...before, { ...event.data, ...signed(), lapsed: false }] };
+    }
     case 'case.released':
       checkRelease(c, event.data);
       return { ...ended('released'), release: event.data.release };

@@ -111,6 +111,13 @@ export function inRole<T>(
   });
 }
 
+/** Picks out the cases in the tiers that this person approves. Null if they approve none. */
+export async function remitOf({ policy, directory }: Desk, user: string): Promise<((c: Case) => boolean) | null> {
+  const approvers = await confirmed(Promise.all(policy.tiers.map((tier) => directory.people(tier.approvers))));
+  const tiers = policy.tiers.filter((_, index) => approvers[index]?.includes(user));
+  return tiers.length > 0 ? (c) => tiers.includes(tierNamed(policy, c.hold?.tier)) : null;
+}
+
 export function personOf({ id, name }: Member): Person {
   return { id, name };
 }
@@ -128,7 +135,7 @@ export function requireState(c: Case, state: 'held' | 'released'): void {
   throw new Refusal(`This case ${already}. Nothing was changed.`);
 }
 
-export function confirmed<T>(lookup: Promise<T>): Promise<T> {
+function confirmed<T>(lookup: Promise<T>): Promise<T> {
   return lookup.catch((cause: unknown) => {
     throw new Refusal('Slack would not confirm who may do that, so nothing was changed. Please try again.', { cause });
   });

@@ -1,8 +1,7 @@
 import type { Case } from '../cases/case.js';
-import { tierNamed } from '../cases/directory.js';
 import { TERMINAL } from '../cases/store.js';
 import type { PauseMode } from '../domain/events.js';
-import type { Desk } from './desk.js';
+import { type Desk, remitOf } from './desk.js';
 
 /** The desk as one officer sees it: only the tiers that they approve. */
 export interface Overview {
@@ -27,11 +26,10 @@ export const TALLY_DAYS = 30;
 const TALLY_CASES = 1000;
 
 /** Null for someone who approves no tier. */
-export async function overviewFor({ cases, policy, directory, brake }: Desk, user: string): Promise<Overview | null> {
-  const approvers = await Promise.all(policy.tiers.map((tier) => directory.people(tier.approvers)));
-  const tiers = policy.tiers.filter((_, index) => approvers[index]?.includes(user));
-  if (tiers.length === 0) return null;
-  const theirs = (c: Case): boolean => tiers.includes(tierNamed(policy, c.hold?.tier));
+export async function overviewFor(desk: Desk, user: string): Promise<Overview | null> {
+  const { cases, brake } = desk;
+  const theirs = await remitOf(desk, user);
+  if (!theirs) return null;
   const since = new Date(cases.ledger.clock().getTime() - TALLY_DAYS * 86_400_000).toISOString();
   const recent = cases
     .where('held_at >= ? AND channel != ? ORDER BY held_at DESC LIMIT ?', since, TERMINAL, TALLY_CASES)

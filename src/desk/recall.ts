@@ -1,11 +1,10 @@
 import type { Case } from '../cases/case.js';
-import { tierNamed } from '../cases/directory.js';
 import { PRIORITY } from '../cases/outbox.js';
 import { reviewChannel } from '../cases/reviews.js';
 import type { CaseStore } from '../cases/store.js';
 import type { DocumentInfo } from '../domain/documents.js';
 import type { RecordedEvent } from '../domain/events.js';
-import { confirmed, type Desk, inRole, Refusal } from './desk.js';
+import { type Desk, inRole, Refusal, remitOf } from './desk.js';
 import { giveVerdict } from './reviews.js';
 
 const CHANGES = ['document.added', 'document.updated', 'document.removed'] as const;
@@ -77,14 +76,13 @@ export function recalled(cases: CaseStore, review: string): Case[] {
 
 /** One verdict for every answer on the list that this officer may deal with. */
 export function closeRecall(desk: Desk, user: string, review: string, verdict: 'flagged' | 'fine'): Promise<void> {
-  const { cases, policy, directory } = desk;
+  const { cases } = desk;
   return inRole(desk, { user, role: 'approver' }, 'review', async (officer) => {
-    const approvers = await confirmed(Promise.all(policy.tiers.map((tier) => directory.people(tier.approvers))));
-    const tiers = policy.tiers.filter((_, index) => approvers[index]?.includes(user));
+    const inRemit = await remitOf(desk, user);
     cases.ledger.transact(() => {
       const theirs = cases
         .where('id IN (SELECT case_id FROM reviews WHERE review = ? AND open = 1)', review)
-        .filter((c) => c.asker.id !== user && tiers.includes(tierNamed(policy, c.hold?.tier)));
+        .filter((c) => c.asker.id !== user && inRemit?.(c));
       if (theirs.length === 0) throw new Refusal('Nothing on this list is left for you to deal with.');
       for (const c of theirs) giveVerdict(desk, c, { review, verdict, officer });
     });

@@ -65,11 +65,10 @@ function castApproval({ cases }: Desk, { c, officer, eligible }: Standing): Case
   const voted = cases.record(c.id, { type: 'vote.cast', data: vote }, officer);
 
   const { quorum } = holdOf(c);
-  const approvers = approvals(voted).map(({ by }) => by.id);
-  if (approvers.length >= quorum) {
+  if (approvals(voted).length >= quorum) {
     const release = edited ? 'edited' : 'approved';
     return cases.record(c.id, { type: 'case.released', data: { text, textHash, release } }, officer);
   }
-  const possible = new Set([...approvers, ...eligible]).size;
-  return possible < quorum ? cases.record(c.id, { type: 'case.failed', data: noQuorum(quorum, possible) }) : voted;
+  if (eligible.length >= quorum) return voted;
+  return cases.record(c.id, { type: 'case.failed', data: noQuorum(quorum, eligible.length) });
 }

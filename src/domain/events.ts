@@ -94,6 +94,8 @@ export interface OtherEvents {
   'checkpoint.signed': { seq: number; hash: string; token: string };
   'ledger.broken': { problems: string[] };
   'export.made': { filter: Record<string, string>; cases: number; manifestHash: string };
+  /** An officer took the marked questions, as examples for the policy. */
+  'examples.taken': { questions: number };
   'backup.made': { seq: number; hash: string };
   /** Anything that happened between `backupAt` and this event is missing from the record. */
   'ledger.restored': { backupAt: string; seq: number; hash: string };

@@ -13,6 +13,10 @@ const LONGEST_GAP_MS = 7 * 86_400_000;
 /** How old a thread may be, before the gap, and still have its missed replies found. */
 const THREAD_AGE_MS = 3 * 86_400_000;
 
+/** After a shorter gap Slack sends the events again itself, so only the latest direct conversations are read. */
+const SLACK_RETRIES_MS = 5 * 60_000;
+const RECENT_DIRECT = 20;
+
 const parent = slackMessage.extend({
   latest_reply: z.string().optional(),
   reply_users: z.array(z.string()).optional(),
@@ -96,28 +100,41 @@ async function readGap(listener: Listener, heard: number, signal: AbortSignal): 
   };
   const held = cases.inState('held');
   const seen = new Set<string>();
-  for (const where of await knownChannels(listener)) {
-    const read = await readChannel(listener, where, gap, signal).catch(passIfRefused);
-    for (const { ts } of read ?? []) seen.add(`${where.channel} ${ts}`);
-  }
+  const readAll = async (channels: Set<string>): Promise<void> => {
+    for (const channel of channels) {
+      const where = { channel, direct: channel.startsWith('D') };
+      const read = await readChannel(listener, where, gap, signal).catch(passIfRefused);
+      for (const { ts } of read ?? []) seen.add(`${channel} ${ts}`);
+    }
+  };
+
+  const known = await knownChannels(listener);
+  const direct = known.filter((channel) => channel.startsWith('D'));
+  await readAll(new Set([...known.filter((channel) => !channel.startsWith('D')), ...direct.splice(0, RECENT_DIRECT)]));
   for (const c of held) {
-    if (!seen.has(`${c.channel} ${messageTs(c)}`)) await checkQuestion(listener, c, signal).catch(passIfRefused);
+    if (!seen.has(`${c.channel} ${messageTs(c)}`)) await checkThread(listener, c, gap, signal).catch(passIfRefused);
   }
+  // There may be thousands of these, and Slack renews its socket every few hours.
+  if (Date.now() - gap.heard > SLACK_RETRIES_MS) await readAll(new Set([...direct, ...(await joined(listener, 'im'))]));
 }
 
-/** Channels come before direct conversations, of which there may be thousands. */
-async function knownChannels({ client, cases }: Listener): Promise<Conversation[]> {
-  const channels = new Set<string>();
+/** The bot's channels, then wherever it has been asked, the latest first. */
+async function knownChannels(listener: Listener): Promise<string[]> {
+  const sql = 'SELECT channel FROM cases WHERE channel != ? GROUP BY channel ORDER BY max(rowid) DESC';
+  const asked = listener.cases.query<{ channel: string }>(sql, TERMINAL).map(({ channel }) => channel);
+  return [...(await joined(listener, 'public_channel,private_channel')), ...asked];
+}
+
+async function joined({ client }: Listener, types: string): Promise<string[]> {
+  const channels: string[] = [];
   let cursor: string | undefined;
   do {
-    const query = { types: 'public_channel,private_channel', exclude_archived: true, limit: 200, cursor };
+    const query = { types, exclude_archived: true, limit: 200, cursor };
     const page = await patiently(() => client.users.conversations(query)).catch(passIfRefused);
-    for (const { id } of page?.channels ?? []) if (id) channels.add(id);
+    for (const { id } of page?.channels ?? []) if (id) channels.push(id);
     cursor = page?.response_metadata?.next_cursor;
   } while (cursor);
-  const sql = 'SELECT channel FROM cases WHERE channel != ? GROUP BY channel ORDER BY max(rowid) DESC';
-  for (const { channel } of cases.query<{ channel: string }>(sql, TERMINAL)) channels.add(channel);
-  return [...channels].map((channel) => ({ channel, direct: channel.startsWith('D') }));
+  return channels;
 }
 
 /** Gives the channel's own messages that it read. */
@@ -142,8 +159,8 @@ async function readChannel(listener: Listener, where: Conversation, gap: Gap, si
   return parents;
 }
 
-/** A held question that is a reply, or old, may have been edited or deleted meanwhile. */
-async function checkQuestion(listener: Listener, c: Case, signal: AbortSignal): Promise<void> {
+/** A held question that is a reply, or old, may have been edited, deleted or added to meanwhile. */
+async function checkThread(listener: Listener, c: Case, gap: Gap, signal: AbortSignal): Promise<void> {
   const thread = await read(listener, { channel: c.channel, thread: c.thread, sinceMs: 0 }, signal).catch(
     (error: unknown) => {
       if (failureOf(error)?.cause === 'thread_not_found') return null;
@@ -154,6 +171,9 @@ async function checkQuestion(listener: Listener, c: Case, signal: AbortSignal): 
   if (question) listener.intake.message(c, question);
   else if (thread === null || thread.some(({ ts }) => ts === c.thread))
     listener.intake.deleted(c.channel, messageTs(c));
+  for (const reply of thread ?? []) {
+    if (Number(reply.ts) * 1000 > Math.max(gap.heard, gap.restored)) listener.intake.message(c, reply);
+  }
 }
 
 /** Oldest first. */

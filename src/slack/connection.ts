@@ -33,7 +33,7 @@ export interface SlackPace {
   freshness: Freshness;
   /** How long a call with an unknown outcome is given to take effect. */
   settle: number;
-  /** How long a click waits for Slack to confirm who the person is. */
+  /** How long a click waits for each of its two look-ups: who the person is, and who may act. */
   click: number;
   /** The rest between two versions of a running case's steps. */
   progress: number;
@@ -44,7 +44,7 @@ export interface SlackPace {
 export const SLACK_PACE: SlackPace = {
   freshness: { ordinary: 60_000, guarded: 5000 },
   settle: 3000,
-  click: 2500,
+  click: 1300,
   progress: 300,
   catchUp: 10_000,
 };
@@ -133,6 +133,7 @@ export class SlackConnection {
       key,
       scene,
       onError,
+      directory,
       desk: { ...this.desk, directory: directory.within(pace.click) },
     };
     const listeners = [

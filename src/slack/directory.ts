@@ -8,7 +8,7 @@ import type { Workspace } from './workspace.js';
 export interface Freshness {
   /** People and the channels that they ask in. */
   ordinary: number;
-  /** The members of a user group, and a channel that a draft is about to enter. */
+  /** The members of a user group when one of them acts, and a channel that a draft is about to enter. */
   guarded: number;
 }
 
@@ -49,8 +49,10 @@ export class SlackDirectory implements Directory {
     });
   }
 
-  async people(ids: readonly string[]): Promise<string[]> {
-    const found = await Promise.all(ids.map((id) => (id.startsWith('S') ? this.group(id) : this.ifActive(id))));
+  async people(ids: readonly string[], freshness: keyof Freshness = 'ordinary'): Promise<string[]> {
+    const found = await Promise.all(
+      ids.map((id) => (id.startsWith('S') ? this.group(id, freshness) : this.ifActive(id))),
+    );
     return [...new Set(found.flat())];
   }
 
@@ -69,13 +71,13 @@ export class SlackDirectory implements Directory {
     return {
       member: (id) => hurried(this.member(id)),
       channel: (id) => hurried(this.channel(id)),
-      people: (ids) => hurried(this.people(ids)),
+      people: (ids) => hurried(this.people(ids, 'guarded')),
     };
   }
 
   /** Slack leaves deactivated people out of a group. */
-  private group(id: string): Promise<string[]> {
-    return this.cached(`group ${id}`, this.freshness.guarded, async () => {
+  private group(id: string, freshness: keyof Freshness): Promise<string[]> {
+    return this.cached(`group ${id}`, this.freshness[freshness], async () => {
       const { users = [] } = await this.client.usergroups.users.list({ usergroup: id });
       return users;
     }).catch(nobodyIf('no_such_subteam'));

@@ -44,7 +44,7 @@ function missingScopes(granted: string[], { tiers, auditors }: Policy): string[]
 }
 
 async function tierProblems(client: WebClient, directory: SlackDirectory, tier: Tier): Promise<string[]> {
-  const { name, channel, approvers, quorum } = tier;
+  const { name, channel, approvers, quorum, escalateTo } = tier;
   if (!channel) return [];
   const unfit = unfitForReview(await directory.channel(channel));
   if (unfit)
@@ -62,10 +62,11 @@ async function tierProblems(client: WebClient, directory: SlackDirectory, tier: 
   } while (cursor);
 
   const unknown = approvers.filter((id) => !id.startsWith('S') && !people.includes(id));
-  const outside = people.filter((id) => !members.has(id));
+  const called = await directory.people(escalateTo);
+  const outside = [...new Set([...people, ...called])].filter((id) => !members.has(id));
   return [
     ...unknown.map((id) => `The approver ${id} is not an active person in this workspace. Correct or remove the id.`),
-    ...outside.map((id) => `The approver ${id} is not in ${channel}, and so sees no cards. Invite them.`),
+    ...outside.map((id) => `The officer ${id} is not in ${channel}, and so sees no cards. Invite them.`),
     ...(people.length < quorum
       ? [`The tier "${name}" needs ${quorum} approvers and has ${people.length}. Add approvers or lower its quorum.`]
       : []),

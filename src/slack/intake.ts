@@ -30,6 +30,8 @@ const messageEvent = slackMessage.extend({
 /** The subtypes that are still a person speaking. */
 const SPOKEN = new Set([undefined, 'file_share', 'thread_broadcast', 'me_message']);
 
+const RECENT = 50;
+
 export interface Conversation {
   channel: string;
   direct: boolean;
@@ -72,7 +74,9 @@ export class Intake {
     const { cases } = this;
     const { ts, user, files } = message;
     const thread = message.thread_ts ?? ts;
-    const theirs = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
+    const inThread = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
+    // A private tier asks back by direct message, and people reply there.
+    const theirs = direct && inThread.length === 0 ? cases.askedBy(user, RECENT).filter(goesPrivately) : inThread;
     const mentioned = [...message.text.matchAll(/<@(\w+)/g)].map(([, id]) => id);
     // A reply that names someone else is meant for them, and an edit to an old remark is no new question.
     const followsUp = theirs.some((c) => c.ts < ts) && mentioned.length === 0 && !message.edited;
@@ -80,7 +84,7 @@ export class Intake {
     if (theirs.some(({ hold }) => hold?.queries.some(({ reply }) => reply?.ts === ts))) return;
 
     const question = this.wordsOf(message);
-    const queried = theirs.find((c) => awaitsReply(c) && !goesPrivately(c));
+    const queried = theirs.find(awaitsReply);
     if (/^(help)?[\s.!?]*$/i.test(question)) {
       const key = `help:${channel}:${ts}`;
       const content = { kind: 'help', attachments: files.length } as const;

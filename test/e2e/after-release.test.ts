@@ -94,6 +94,7 @@ describe('spot checks and marks', () => {
     await firm.officer.command('examples');
     const examples = (await firm.slack.waitFor(() => firm.officer.files()[0])).bytes.toString();
     expect((await countersign(['policy', 'examples'], firm.settings())).stdout).toContain(ROUTINE);
+    expect(firm.events('examples.taken')[0].data).toEqual({ questions: 2 });
     await firm.start({ policy: examples });
     expect(firm.events('policy.loaded').at(-1).data.text).toMatch(
       /high_stakes:.*Who is responsible.*routine:.*A bank has/s,

@@ -141,6 +141,24 @@ describe('who may see what', () => {
     await firm.told(firm.employee, '1 document that');
   });
 
+  it('leaves out the fictional samples unless it is told to read their folder', async () => {
+    const firm = await openFirm({ settings: { COUNTERSIGN_DOCS: undefined! } });
+    await firm.employee.command('docs');
+    await firm.told(firm.employee, '0 documents');
+    expect(firm.logs.map(({ message }) => message).join()).toContain('Set COUNTERSIGN_DOCS');
+  });
+
+  it('sends an approved answer privately if its channel was shared during the hold', async () => {
+    const firm = await openFirm();
+    const { question, card } = await firm.hold();
+    await firm.quiet();
+    firm.slack.admin.setChannel(CHANNELS.general, { shared: true });
+    await firm.officer.click(card, 'Approve');
+    await firm.find(() => firm.employee.dms(), '13.50%');
+    await firm.quiet();
+    expect(firm.colleague.seenText(question)).not.toContain('13.50');
+  });
+
   it('declines guests, outside users and shared channels, unless the policy admits them', async () => {
     const firm = await openFirm();
     const [guest, outsider] = [firm.slack.as(PEOPLE.guest), firm.slack.as(PEOPLE.outsider)];

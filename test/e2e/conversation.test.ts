@@ -39,6 +39,13 @@ describe('what the bot takes as a question', () => {
     expect(plainTextOf(await firm.card(followUp))).toMatch(/Earlier in the thread.*risk-weighted.*and for 8%\?/s);
   });
 
+  it('holds “try again” after a high-stakes question that failed before its checks', async () => {
+    const firm = await openFirm({ models: [scriptedModel(['', 'Hello.'])] });
+    const question = firm.employee.mention(HIGH_STAKES);
+    await firm.reply(question, 'I could not answer this');
+    await firm.card(firm.employee.reply(question, 'Please try again'), 'follows up a held question');
+  });
+
   it('says that it has not read an attachment', async () => {
     const firm = await openFirm();
     const files = [{ name: 'accounts.xlsx', bytes: Buffer.from('x') }];

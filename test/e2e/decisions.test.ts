@@ -77,6 +77,17 @@ describe('a quorum', () => {
     await firm.reply(question, /13\.50%.*Officer, Second officer/s);
   });
 
+  it('does not count the approval of someone who is no longer an approver', async () => {
+    const firm = await openFirm({ policy: 'quorum: 2' });
+    const { question, card } = await firm.hold();
+    await firm.officer.click(card, 'Approve');
+    await firm.card(question, '1 of 2 approvals');
+    await firm.start({ settings: { APPROVERS: `${PEOPLE.secondOfficer},${PEOPLE.auditor}` } });
+    await firm.secondOfficer.click(card, 'Approve');
+    await firm.card(question, /approval by Officer has lapsed.*1 of 2 approvals/s);
+    expect((await firm.caseOf(question)).state).toBe('held');
+  });
+
   it('ends at one rejection, which needs a reason', async () => {
     const firm = await openFirm({ policy: 'quorum: 2' });
     const { question, card } = await firm.hold();
@@ -105,9 +116,18 @@ describe('a tier of its own', () => {
     const card = await firm.find(() => firm.secondOfficer.channel(channel), 'It names a secret deal');
     await firm.officer.click(card, 'Approve');
     await firm.slack.waitFor(() => firm.events('action.refused').length);
+    await firm.fill(firm.secondOfficer, card, 'Ask back', { 'Your question': 'Who wants it?' });
+    await firm.find(() => firm.employee.dms(), 'Who wants it?');
+    firm.employee.dm('The board.');
+    await firm.find(() => firm.secondOfficer.channel(channel), 'The board.');
+    await firm.secondOfficer.click(card, 'Need not have been held');
+    await firm.officer.command('examples');
+    await firm.told(firm.officer, 'No officer has marked');
     await firm.secondOfficer.click(card, 'Approve');
 
-    await firm.find(() => firm.employee.dms(), /About your question.*564/s);
+    const answer = await firm.find(() => firm.employee.dms(), /About your question.*564/s);
+    firm.employee.reply(answer, 'and for 48?');
+    await firm.find(() => firm.secondOfficer.channel(channel), 'and for 48?');
     await firm.reply(question, 'went to the asker privately');
     await firm.quiet();
     expect(firm.colleague.seenText()).not.toMatch(/\b564\b/);

@@ -60,6 +60,16 @@ describe('the socket', () => {
 });
 
 describe('after downtime', () => {
+  it('answers a person’s first direct message, once the gap is longer than Slack’s own retries', async () => {
+    const firm = await smallFirm();
+    const question = await whileAway(firm, () => {
+      firm.cases.setBookmark('heard_until', String(Date.now() - 3_600_000));
+      return firm.colleague.dm(SUM);
+    });
+    await firm.reply(question, UNREVIEWED);
+    expect(firm.events('case.asked')).toHaveLength(1);
+  });
+
   it('answers the mentions, direct messages and follow-ups that it missed, and nothing else', async () => {
     const firm = await smallFirm({ started: false });
     firm.slack.faults.loseEvents();

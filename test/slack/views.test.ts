@@ -76,6 +76,8 @@ describe('Markdown', () => {
     '(1+2)*3*(4+5)',
     'from ~5% to 7~8 or 9~10',
     '> 9% is needed',
+    '> ₹50 crore needs board approval',
+    '| a | b |\n|---|---|\n| limit | 5 | not for NBFCs |',
     '[a_b_c.pdf p.3]: says so',
     'x < y && <b>z</b> &amp;',
     '3. third\n7. seventh',

@@ -79,7 +79,7 @@ const VOTES = table<{ c: Case; vote: Vote }>('votes.csv', (c) => c.votes.map((vo
   ['officer_id', 'Who voted.', ({ vote }) => vote.by.id],
   ['officer_name', 'Their name at the time.', ({ vote }) => vote.by.name],
   ['decision', 'approve or reject.', ({ vote }) => vote.decision],
-  ['lapsed', 'yes if the draft was edited afterwards, so that the vote no longer counted.', ({ vote }) => (vote.lapsed ? 'yes' : 'no')],
+  ['lapsed', 'yes if the vote stopped counting, because the draft was edited or the officer ceased to be an approver.', ({ vote }) => (vote.lapsed ? 'yes' : 'no')],
   ['tier', 'The tier under which the case was held.', ({ c }) => c.hold?.tier],
   ['quorum', 'How many approvals it needed.', ({ c }) => c.hold?.quorum],
   ['eligible_ids', 'Who could have voted at that moment.', ({ vote }) => lines(vote.eligible)],

@@ -21,7 +21,7 @@ import { gapsIn } from '../../policy/gaps.js';
 import { SLACK_PACE, type SlackAccess, SlackConnection, type SlackPace } from '../../slack/connection.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
 import { signingKey } from '../wiring/key.js';
-import { docsFolder } from '../wiring/library.js';
+import { docsFolder, unwantedSamples } from '../wiring/library.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
 import { Chores } from './chores.js';
@@ -187,6 +187,9 @@ export class Bot {
     const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped: screen.skipped };
     cases.ledger.append({ type: 'bot.started', case: null, actor: null, data });
     for (const skipped of screen.skipped) this.log.warn({}, `Risk screen: ${skipped}`);
+    if (unwantedSamples(this.env).length > 0) {
+      this.log.warn({}, 'The fictional sample documents are left out. Set COUNTERSIGN_DOCS to the firm’s own folder.');
+    }
     for (const idle of idleCollections(policy, library)) this.log.warn({}, idle);
     cases.onRecorded((c, { type, actor }) => {
       if (/^(case|vote)\./.test(type))
@@ -221,6 +224,7 @@ export class Bot {
 
   private async rescan({ library }: OpenResearcher): Promise<void> {
     await library.sync(docsFolder(this.env), {
+      except: unwantedSamples(this.env),
       signal: this.chores.signal,
       onResult: ({ doc, status, pages, message }) => {
         if (status === 'indexed') this.log.info({ doc, pages, note: message || undefined }, 'indexed');

@@ -8,6 +8,7 @@ import type { SlackAccess } from '../../slack/connection.js';
 import { Bot } from '../bot/bot.js';
 import { print } from '../output.js';
 import { type Environment, readSettings } from '../settings.js';
+import { docsFolder } from '../wiring/library.js';
 import { slackAccessFor } from '../wiring/slack.js';
 
 /** Trial records never mix with real ones. */
@@ -56,6 +57,7 @@ async function runInSandbox(env: Environment): Promise<void> {
     PORT: '0',
     ...env,
     COUNTERSIGN_HOME: home,
+    COUNTERSIGN_DOCS: docsFolder(env),
     COMPLIANCE_CHANNEL: CHANNELS.compliance,
     APPROVERS: `${PEOPLE.officer},${PEOPLE.secondOfficer}`,
     AUDITORS: PEOPLE.auditor,

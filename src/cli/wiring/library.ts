@@ -23,6 +23,12 @@ export function docsFolder(env: Environment): string {
   return resolve(env.COUNTERSIGN_DOCS ?? (existsSync('data') ? 'data' : packagePath('data')));
 }
 
+/** The fictional documents that ship in data/. The bot uses them only from a folder that it was told to read. */
+export function unwantedSamples(env: Environment): string[] {
+  const samples = ['ai_tools_policy.pdf', 'capital_policy.pdf', 'travel_allowances.pdf', 'branch_deposits.csv'];
+  return env.COUNTERSIGN_DOCS ? [] : samples.filter((name) => existsSync(resolve(docsFolder(env), name)));
+}
+
 export async function openLibraryFor(env: Environment, ledger: Ledger, options: Options = {}): Promise<Library> {
   const { warn = tell } = options;
   const index = await indexFor(env);

@@ -86,10 +86,11 @@ export class Ingest {
       if (fault) throw new PlainError(`Cannot index the documents folder ${fault.source}: ${fault.problem}`);
       plans.push(plan);
     }
-    const files = new Map(plans.flatMap((plan) => plan.files).map((file) => [file.place.source, file]));
+    const files = [...new Map(plans.flatMap((plan) => plan.files).map((file) => [file.place.source, file])).values()];
+    const leftOut = files.filter(({ place }) => this.options.except?.includes(place.path));
     return {
-      files: [...files.values()],
-      vanished: plans.flatMap((plan) => plan.vanished),
+      files: files.filter((file) => !leftOut.includes(file)),
+      vanished: [...plans.flatMap((plan) => plan.vanished), ...leftOut.flatMap(({ entry }) => entry ?? [])],
       faults: plans.flatMap((plan) => plan.faults),
       folders: plans.flatMap((plan) => plan.folders),
     };

@@ -21,6 +21,8 @@ export interface WorkOptions {
 }
 
 export interface SyncOptions extends WorkOptions {
+  /** Paths in the folder to treat as if they were not there. */
+  except?: readonly string[];
   onResult?: (result: IngestResult) => void;
 }
 

@@ -1,4 +1,5 @@
 import type { WebClient } from '@slack/web-api';
+import type { Case } from '../../cases/case.js';
 import { unfitForReview } from '../../cases/directory.js';
 import { keyOf } from '../../cases/letters.js';
 import type { Letter, Part, Progress } from '../../cases/outbox.js';
@@ -76,10 +77,21 @@ export class Delivery {
       const problem = unfitForReview(await directory.channel(channel, 'guarded'));
       if (problem) throw new BadAddress(problem);
     } else if (caseId) {
-      const { amended, ending } = desk.cases.get(caseId);
+      const c = desk.cases.get(caseId);
+      const { amended, ending } = c;
+      if (await this.sharedSinceHeld(c)) throw new BadAddress('the channel is now shared with another organisation');
       const suspect = amended || ending?.cause === 'deleted';
       if (suspect && (await threadIsGone(client, this.letter))) throw new BadAddress(THREAD_GONE);
     }
+  }
+
+  /** Days may pass between a question and its approval. What already stands there can still be corrected. */
+  private async sharedSinceHeld(c: Case): Promise<boolean> {
+    const { desk, directory } = this.post;
+    const { thread, delivered, content } = this.letter;
+    const saysMore = delivered === 0 || (content.kind === 'progress' && c.state === 'released');
+    if (!c.hold || c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
+    return (await directory.channel(c.channel)).external;
   }
 
   /** A post whose outcome is unknown is looked for before it is sent again. */

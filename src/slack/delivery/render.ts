@@ -2,7 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
 import { keyOf } from '../../cases/letters.js';
 import type { Content, Letter } from '../../cases/outbox.js';
-import { earlierInThread } from '../../cases/research.js';
+import { earlierInThread } from '../../cases/thread.js';
 import type { Desk } from '../../desk/desk.js';
 import { precedentsFor } from '../../desk/precedents.js';
 import { recalled } from '../../desk/recall.js';

@@ -1,6 +1,7 @@
 import { shortId } from '../../cases/case.js';
 import { allApprovers, complianceChannels } from '../../cases/directory.js';
 import type { Letter } from '../../cases/outbox.js';
+import { reviewChannel } from '../../cases/reviews.js';
 import type { Desk } from '../../desk/desk.js';
 import { THREAD_GONE } from './look.js';
 import { forCompliance } from './render.js';
@@ -31,7 +32,7 @@ export async function undeliverable(desk: Desk, letter: Letter, cause: string): 
       const what = letter.delivered > 0 ? 'update its message to' : 'deliver the outcome to';
       const c = cases.get(caseId);
       const text = `⚠️ Countersign could not ${what} ${c.asker.name} in case ${shortId(c)}, which is ${c.state} (Slack said: ${cause}). Please tell them another way.`;
-      cases.outbox.alert(complianceChannels(policy), text);
+      cases.outbox.alert([reviewChannel(policy, c)], text);
     }
   });
 }

@@ -2,7 +2,7 @@ import type { KnownBlock, ModalView } from '@slack/web-api';
 import { barred, closedCollections } from '../../cases/admission.js';
 import { postCheckpoint } from '../../desk/checkpoints.js';
 import { attempt, inRole, Refusal } from '../../desk/desk.js';
-import { markedExamples } from '../../desk/examples.js';
+import { takeExamples } from '../../desk/examples.js';
 import { overviewFor } from '../../desk/overview.js';
 import { PAUSE_MEANING, setPause } from '../../desk/pause.js';
 import { beginRetraction } from '../../desk/reviews.js';
@@ -119,16 +119,9 @@ function checkpoint({ desk, key }: Office, { user }: Invocation): Promise<Reply>
   });
 }
 
-function examples({ desk, client, onError }: Office, { user }: Invocation): Promise<Reply> {
-  return inRole(desk, { user, role: 'approver' }, 'examples', () => {
-    const marks = markedExamples(desk.cases.ledger);
-    if (marks.high.length + marks.routine.length === 0) return 'No officer has marked a case yet.';
-    const content = Buffer.from(examplesAsYaml(marks));
-    sendFile(client, user, {
-      name: 'policy-examples.yml',
-      content,
-      comment: 'Officers’ marks, to paste into the policy file.',
-    }).catch(onError);
-    return 'I am sending the examples to you in a direct message.';
-  });
+async function examples({ desk, client, onError }: Office, { user }: Invocation): Promise<Reply> {
+  const content = Buffer.from(examplesAsYaml(await takeExamples(desk, user)));
+  const comment = 'Officers’ marks, to paste into the policy file.';
+  sendFile(client, user, { name: 'policy-examples.yml', content, comment }).catch(onError);
+  return 'I am sending the examples to you in a direct message.';
 }

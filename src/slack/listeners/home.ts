@@ -7,11 +7,11 @@ import { type Office, onClick } from './routes.js';
 const pauseMode = z.enum(['off', 'hold_all', 'answer_nothing']);
 
 export function listenAtHome(office: Office): void {
-  const { app, client, desk, scene } = office;
+  const { app, client, desk, directory, scene } = office;
 
   const publish = async (user: string): Promise<void> => {
     // If Slack will not say who the officers are, the person still sees their own questions.
-    const overview = await overviewFor(desk, user).catch(() => null);
+    const overview = await overviewFor({ ...desk, directory }, user).catch(() => null);
     const view = homeView(desk.cases.askedBy(user, ROWS), overview, scene, desk.cases.ledger.clock());
     await client.views.publish({ user_id: user, view });
   };

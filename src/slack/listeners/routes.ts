@@ -1,6 +1,7 @@
 import type { App } from '@slack/bolt';
 import type { ModalView, WebClient } from '@slack/web-api';
 import { z } from 'zod';
+import type { Directory } from '../../cases/directory.js';
 import type { Desk } from '../../desk/desk.js';
 import { isStorageError, PlainError } from '../../domain/errors.js';
 import type { SigningKey } from '../../ledger/key.js';
@@ -15,7 +16,10 @@ import { clip } from '../views/text.js';
 export interface Office {
   app: App;
   client: WebClient;
+  /** Its directory asks Slack afresh and in a hurry, as a decision needs. */
   desk: Desk;
+  /** For what only shows something, and must not use up Slack's rate limits. */
+  directory: Directory;
   library: Library;
   key: SigningKey;
   scene: Scene;

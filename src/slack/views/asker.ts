@@ -96,7 +96,7 @@ export function queryView(c: Case, index: number): KnownBlock[] {
   const status = query.reply
     ? 'Your reply is with compliance.'
     : open
-      ? `Use the button${goesPrivately(c) ? '' : ', or reply in the question’s thread'}.`
+      ? 'Reply here, or use the button.'
       : 'No reply is needed now.';
   return [
     section(md`💬 ${mention(c.asker.id)}, compliance (${query.by.name}) has a question before deciding:`),

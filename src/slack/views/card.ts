@@ -100,7 +100,7 @@ function precedentLine(c: Case, scene: Scene): Markup {
 function decisionBlocks(c: Case): KnownBlock[] {
   const { quorum, delivery, needless } = holdOf(c);
   const votes = c.votes.flatMap(({ decision, by, at, lapsed, message, note }) => {
-    if (lapsed) return [context(md`The approval by ${by.name} lapsed when the draft was edited.`)];
+    if (lapsed) return [context(md`The approval by ${by.name} has lapsed: the text or the approvers have changed.`)];
     if (decision === 'approve') return [section(md`✅ *Approved* by ${by.name}, ${when(at)}`)];
     const internal = note ? [line('Internal note, not shown to the asker:'), quote(note)] : [];
     return [section(md`⛔ *Rejected* by ${by.name}, ${when(at)}`), ...rich(quote(message ?? ''), ...internal)];

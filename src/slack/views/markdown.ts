@@ -3,6 +3,9 @@ import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { line, type Paragraph, rich, type Span, type Style } from './rich.js';
 
 const MAX_INDENT = 4;
+/** ">" before an amount, on a line with no citation to make it a quotation. */
+const COMPARISON =
+  /^ {0,3}> *(?:=|(?:[₹$€£]|Rs\.?) ?\d|[\d.,]+ ?(?:%|per ?cent|lakh|crore|mn|bn|million|billion))[^[\n]*(?:\n|$)/i;
 
 // A tokenizer that returns false leaves the text to the usual one; undefined leaves it as it was typed.
 const markdown = new Marked({
@@ -13,7 +16,7 @@ const markdown = new Marked({
     // ~5% means about 5%.
     del: (source) => (source.startsWith('~~') ? false : undefined),
     // "> 9%" is a comparison, and a link's definition would vanish from the page.
-    blockquote: (source) => (/^ {0,3}>\s*=?\s*[₹$€£]?[\d.,]+\s*%/.test(source) ? undefined : false),
+    blockquote: (source) => (COMPARISON.test(source) ? undefined : false),
     def: () => undefined,
     url: () => undefined,
   },
@@ -43,7 +46,7 @@ function paragraphsOf(given: Token, indent: number): Paragraph[] {
     case 'code':
       return [{ shape: 'code', spans: [{ text: `${afterFence(token)}${token.text}` }] }];
     case 'table':
-      return [{ shape: 'code', spans: [{ text: tableText(token) }] }];
+      return [{ shape: 'code', spans: [{ text: isRagged(token) ? token.raw.trimEnd() : tableText(token) }] }];
     case 'blockquote':
       return token.tokens
         .flatMap((inner) => paragraphsOf(inner, indent))
@@ -99,6 +102,16 @@ function inline(token: MarkedToken, style?: Style): Span[] {
       // Links, images and HTML too: shown as typed, so that a label cannot hide its target.
       return [{ text: token.raw, style }];
   }
+}
+
+/** The parser drops the cells of a row that has more than its header. */
+function isRagged({ raw, header }: Tokens.Table): boolean {
+  const cellsIn = (row: string): number =>
+    row
+      .trim()
+      .replace(/^\||\|$/g, '')
+      .split(/(?<!\\)\|/).length;
+  return raw.split('\n').some((row) => cellsIn(row) > header.length);
 }
 
 function tableText({ header, rows, align }: Tokens.Table): string {

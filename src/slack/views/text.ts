@@ -8,9 +8,7 @@ const FILE_ENDING = /\.(?:pdf|docx|md|html?|txt|csv|tsv|xlsx)\b/i;
 export function inert(text: string): string {
   return text
     .replace(HIDDEN, '')
-    .replace(ADDRESS, (address) =>
-      FILE_ENDING.test(address) && address.includes('/') && !address.includes('://') ? address : defang(address),
-    )
+    .replace(ADDRESS, defang)
     .replace(/<(?=[!@#]|mailto:|tel:)|@(?=(?:here|channel|everyone|group)\b)/gi, `$&${JOINER}`);
 }
 
