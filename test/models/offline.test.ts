@@ -56,6 +56,12 @@ describe('a question about the documents', () => {
     expect(draft).not.toContain('Class A');
   });
 
+  it('says so when the closest passage has few of the question’s words', async () => {
+    expect((await ask('Can I put customer names into Chatterbox or Wordsmith?')).draft).toMatch(
+      /^I could not find a close match.*public AI service/s,
+    );
+  });
+
   it('quotes a ragged table’s row as it stands', async () => {
     const shelf = paperShelf({ 'fees.pdf': ['Service | Fee\nLocker | small | ₹900\nCheque | ₹50\nDraft | ₹80'] });
     expect((await ask('Cheque', shelf)).draft).toContain('> Cheque | ₹50 [fees.pdf p.1]');
@@ -78,6 +84,14 @@ describe('a question about the documents', () => {
   it('does not take a failed search for an empty one', async () => {
     const shelf = { ...paperShelf({}), search: () => Promise.reject(new PlainError('Qdrant is unreachable.')) };
     expect((await ask('Who approves travel?', shelf)).draft).toMatch(/could not search.*Qdrant is unreachable/);
+  });
+
+  it('reads a range of tiers and an acronym as what they stand for', async () => {
+    const page = '• Tier 1 UCBs shall keep 9 per cent.\n• Tier 2 to 4 UCBs shall keep 12 per cent.';
+    const shelf = paperShelf({ 'a.pdf': [page] });
+    const search = () => shelf.search('UCBs', { k: 1 });
+    const { draft } = await ask('What must a Tier III urban co-operative bank keep?', { ...shelf, search });
+    expect(draft).toMatch(/^The closest.*\n\n> Tier 2 to 4/);
   });
 
   it.skipIf(!hasShared)('finds one line in a regulator’s circular', async () => {

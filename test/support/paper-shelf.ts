@@ -36,7 +36,9 @@ export function paperShelf(pages: Record<string, string[]>, facts: Partial<Docum
     search: async (query, { k, doc }) =>
       Object.entries(pages)
         .flatMap(([name, texts]) => texts.map((_, index) => ({ ...page(name, index + 1), score: 1 })))
-        .filter((hit) => (doc ?? hit.doc) === hit.doc && query.split(' ').every((word) => hit.text.includes(word)))
+        .filter(
+          (hit) => ref(doc ?? hit.doc).doc === hit.doc && query.split(' ').every((word) => hit.text.includes(word)),
+        )
         .slice(0, k),
     original: async (doc) => Buffer.from(pages[doc]!.join('\f')),
   };

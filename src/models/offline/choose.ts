@@ -24,6 +24,7 @@ type Share = (test: (term: string) => boolean) => number;
 const MAX_EXCERPTS = 3;
 /** Below this share of the question's words, an excerpt is about something else. */
 const RELEVANT = 0.3;
+const CLOSE = 0.5;
 /** A further excerpt is shown if it is nearly as good as the best, or has enough words that those before it lack. */
 const RUNNER_UP = 0.85;
 const ADDS_ENOUGH = 0.2;
@@ -44,8 +45,14 @@ const EXPECTED: readonly { asks: RegExp; answer: RegExp }[] = [
   },
 ];
 
+export interface Choice {
+  excerpts: Chosen[];
+  /** The best has most of the question's words. Short of that, it is the answer only about half the time. */
+  close: boolean;
+}
+
 /** The few excerpts of a search's passages that best answer the question, best first. */
-export function chooseExcerpts(question: string, passages: readonly ShownPassage[]): Chosen[] {
+export function chooseExcerpts(question: string, passages: readonly ShownPassage[]): Choice {
   const wanted = [...new Set(terms(question))];
   const candidates = passages.flatMap((source, rank) => candidatesIn(source, rank, question));
   for (const candidate of candidates) candidate.joined = joinedTo(candidate, candidates, wanted);
@@ -59,7 +66,7 @@ export function chooseExcerpts(question: string, passages: readonly ShownPassage
     })
     .sort((a, b) => b.score - a.score);
   const [top] = ranked;
-  if (top === undefined || top.cover < RELEVANT) return [];
+  if (top === undefined || top.cover < RELEVANT) return { excerpts: [], close: false };
 
   const picked: Candidate[] = [];
   for (const { candidate, score } of ranked) {
@@ -72,7 +79,7 @@ export function chooseExcerpts(question: string, passages: readonly ShownPassage
     const pair = candidate.joined ? [candidate.joined, candidate] : [candidate];
     picked.push(...pair.filter(({ excerpt }) => !picked.some((one) => one.excerpt.text === excerpt.text)));
   }
-  return picked.map(({ excerpt }) => excerpt);
+  return { excerpts: picked.map(({ excerpt }) => excerpt), close: top.cover >= CLOSE };
 }
 
 function candidatesIn(source: ShownPassage, rank: number, question: string): Candidate[] {

@@ -14,9 +14,10 @@ export function* lookUp({ text, askInstead }: Query): Script {
   const tableRanksHigh = found.slice(0, 2).some((passage) => !pages.includes(passage));
   const fromTable = tableRanksHigh && !asksForStatistic(text) ? yield* askTable(text) : null;
   if (fromTable !== null) return fromTable;
-  const excerpts = chooseExcerpts(text, pages);
+  const { excerpts, close } = chooseExcerpts(text, pages);
   const elsewhere = `ask ${askInstead.replace(/\.$/, '')}.`;
   if (excerpts.length === 0) return `I could not find an answer to that in the documents. Please ${elsewhere}`;
   const lead = excerpts.length === 1 ? 'The closest passage is:' : 'The closest passages are:';
-  return paragraphs(lead, quoteAll(excerpts), `If you need more than that, ${elsewhere}`);
+  const doubt = close ? '' : 'I could not find a close match, so this may not answer your question. ';
+  return paragraphs(doubt + lead, quoteAll(excerpts), `If you need more than that, ${elsewhere}`);
 }

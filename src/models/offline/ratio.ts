@@ -54,7 +54,7 @@ export function* ratio({ text }: Query): Script<string | null> {
 /** What the documents themselves set. */
 function ownThreshold(query: string, search: Result, given: Amount | undefined): string {
   if (search.isError) return couldNot('look up the threshold', search);
-  const excerpts = chooseExcerpts(query, readPassages(search.text));
+  const { excerpts } = chooseExcerpts(query, readPassages(search.text));
   const rule = excerpts.find((excerpt) => /\d ?(?:%|per ?cent)/.test(excerpt.text));
   if (rule === undefined) return 'I found no such threshold in the documents.';
   const agrees = given === undefined || overlap(terms(given.text).slice(0, 1), rule.text) > 0;

@@ -23,19 +23,21 @@ const SAME = new Map(
   }).flatMap(([formal, words]) => words.split(' ').map((word) => [word, formal] as const)),
 );
 
+const KIND = /\b(tier|class|level|category|pillar|stage|grade)[ -]?(\d|i{1,3}|[a-d])(?: to (\d))?\b/g;
+
 /** The words that carry a text's meaning, each cut to its stem. */
 export function terms(text: string): string[] {
   const words = joined(text.toLowerCase()).match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+(?:#\w+)?/gu) ?? [];
   return words.filter((word) => !COMMON.has(word)).map((word) => stem(SAME.get(word) ?? word));
 }
 
-/** "Tier 2" is one thing, the same as Tier II, and "co-operative" is one word. */
+/** "Co-operative" is one word. "Tier 2" is one thing, the same as Tier II, and "Tier 2 to 4" is three. */
 function joined(text: string): string {
-  return text
-    .replace(/\b(co|re|non|sub|pre)-/g, '$1')
-    .replace(/\b(tier|class|level|category|pillar|stage|grade)[ -]?(\d|i{1,3}|[a-d])\b/g, (_, kind, mark) => {
-      return `${kind}#${mark.startsWith('i') ? mark.length : mark}`;
-    });
+  return text.replace(/\b(co|re|non|sub|pre)-/g, '$1').replace(KIND, (_, kind, mark: string, last?: string) => {
+    const first = mark.startsWith('i') ? String(mark.length) : mark;
+    const further = [...'123456789'].filter((digit) => digit > first && digit <= (last ?? ''));
+    return [first, ...further].map((each) => `${kind}#${each}`).join(' ');
+  });
 }
 
 /** Crude, but both sides of a match are cut alike: "approves", "approved" and "approval" meet. */
