@@ -31,7 +31,11 @@ export async function burst(prepared, options) {
       ({ channel, from, to }) =>
         channel === event.data.channel && from + IN_FLIGHT_MS < Date.parse(event.at) && Date.parse(event.at) < to,
     );
-  const progress = ledger.eventsAfter(0, ['message.delivered']).filter(({ data }) => data.kind === 'progress');
+  // Updates have a limit of their own, so only a first post can cost an answer its place.
+  const posted = new Set();
+  const progress = ledger
+    .eventsAfter(0, ['message.delivered'])
+    .filter(({ data }) => data.kind === 'progress' && !posted.has(data.ts) && posted.add(data.ts));
   console.log(
     `\nA burst of ${2 * EACH} in two channels, with Slack's rate limits and ${MODEL_MS} ms for each model call`,
   );
@@ -48,7 +52,7 @@ export async function burst(prepared, options) {
       waits.map(({ from, to }) => (to - from) / 1000),
       0.95,
     ),
-    'progress messages sent': progress.length,
+    'progress messages posted': progress.length,
     'of them, ahead of a waiting answer': progress.filter(overtakes).length,
     'calls refused with 429': rig.sandbox.refusals().length,
   });

@@ -74,8 +74,9 @@ export class WorkQueue {
 
   private fill(): void {
     while (this.active.size < this.options.concurrency) {
-      const next = this.turns.take(this.startable());
+      const next = this.turns.next(this.startable());
       if (!next) return;
+      this.turns.served(next.asker);
       const abort = new AbortController();
       this.active.set(next.id, { ...next, abort, done: this.work(next.id, abort.signal) });
     }

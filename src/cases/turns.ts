@@ -4,11 +4,14 @@ export class Turns {
   private turn = 0;
 
   /** The first item of whoever has waited longest for a turn. */
-  take<Item extends { asker: string | null }>(items: readonly Item[]): Item | undefined {
-    const served = ({ asker }: Item): number => this.lastServed.get(asker) ?? 0;
+  next<Item extends { asker: string | null }>(items: readonly Item[]): Item | undefined {
+    const lastTurn = ({ asker }: Item): number => this.lastServed.get(asker) ?? 0;
     let next = items[0];
-    for (const item of items) if (next && served(item) < served(next)) next = item;
-    if (next) this.lastServed.set(next.asker, ++this.turn);
+    for (const item of items) if (next && lastTurn(item) < lastTurn(next)) next = item;
     return next;
+  }
+
+  served(asker: string | null): void {
+    this.lastServed.set(asker, ++this.turn);
   }
 }

@@ -96,6 +96,20 @@ describe('a rate limit', () => {
     expect(posts.slice(0, 3).map(({ args }) => args.thread_ts)).toContain(other.ts);
   });
 
+  it('that refuses every other post starves neither of two people', async () => {
+    const firm = await smallFirm();
+    const closed = firm.slack.faults.on('chat.postMessage', () => ({ status: 429, retryAfter: 1 }));
+    const asked = [firm.employee, firm.colleague].flatMap((asker) => [1, 2, 3].map(() => asker.mention(SUM)));
+    await firm.slack.waitFor(() => firm.cases.inState('released').length === asked.length);
+    closed();
+    let calls = 0;
+    firm.slack.faults.on('chat.postMessage', () => (calls++ % 2 ? { status: 429, retryAfter: 0 } : undefined));
+    await firm.quiet();
+    const posts = callsTo(firm, 'chat.postMessage', UNREVIEWED).filter(({ fault }) => !fault);
+    const askers = posts.map(({ args }) => asked.find(({ ts }) => ts === args.thread_ts)?.user);
+    expect(new Set(askers.slice(0, 2)).size).toBe(2);
+  });
+
   it('on looking a person up delays the question and does not fail it', async () => {
     const firm = await smallFirm();
     firm.slack.faults.next('users.info', { status: 429, retryAfter: 0 }, 20);

@@ -98,14 +98,18 @@ export class Courier {
   private choose(channel: string, letters: Letter[]): Letter | undefined {
     if (letters.length <= BACKLOG && !this.throttle.isTight(channel)) return letters[0];
     const top = letters.reduce<number>((best, { priority }) => Math.min(best, priority), PRIORITY.progress);
-    return this.turns.take(letters.filter(({ priority }) => priority === top));
+    return this.turns.next(letters.filter(({ priority }) => priority === top));
   }
 
   private async carry(letter: Letter): Promise<void> {
     const delivery = new Delivery(this.options, letter);
     this.sending.add(letter.id);
     try {
-      await delivery.run().catch((error: unknown) => this.failed(delivery, error));
+      // A call that fails costs nobody their turn, or every other one being refused could starve one of two people.
+      await delivery.run().then(
+        () => this.turns.served(letter.asker),
+        (error: unknown) => this.failed(delivery, error),
+      );
     } catch (error) {
       if (this.state === 'stopped') return;
       this.options.onError(error);
@@ -131,8 +135,10 @@ export class Courier {
       this.state = 'stopped';
       onFatal(tokenRefused('SLACK_BOT_TOKEN', failure.cause));
     } else if (failure.kind === 'rate_limited') {
+      // The letter is due no later than the limit lifts, so that nothing slips in ahead of it.
+      const retryAt = after(failure.waitMs);
       this.throttle.limited(calling, letter.channel, failure.waitMs);
-      outbox.save(letter, { retryAt: after(failure.waitMs) });
+      outbox.save(letter, { retryAt });
     } else if (failure.kind === 'unknown' && letter.attempts < MAX_ATTEMPTS) {
       const waitMs = Math.min(settleMs * 2 ** letter.attempts, LONGEST_WAIT_MS);
       outbox.save(letter, { attempts: letter.attempts + 1, retryAt: after(waitMs) });
