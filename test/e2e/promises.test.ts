@@ -202,6 +202,16 @@ describe('4. only an approver decides, and never on their own question', () => {
     expect(firm.events('vote.cast')[0].data.eligible).toEqual([PEOPLE.secondOfficer]);
   });
 
+  it('offers no address that decides a case', async () => {
+    const firm = await openFirm();
+    const { question, card } = await firm.hold();
+    const addresses = JSON.stringify(card).match(/https?:\/\/[^|"]+/g)!;
+    expect(addresses).toEqual([expect.stringContaining(`${firm.slack.url}archives/${question.channel}/`)]);
+    await fetch(addresses[0]);
+    await firm.quiet();
+    expect((await firm.caseOf(question)).votes).toEqual([]);
+  });
+
   it('checks again at the submit, against the group as it is then', async () => {
     const firm = await openFirm({ started: false });
     const group = firm.slack.admin.addGroup('desk', [PEOPLE.officer, PEOPLE.secondOfficer]);
