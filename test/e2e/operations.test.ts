@@ -47,6 +47,14 @@ describe('start', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
   });
 
+  it('does not open a real workspace’s records in the sandbox', async () => {
+    const firm = await openFirm();
+    await firm.answered(ROUTINE, firm.slack.as(firm.slack.admin.addPerson({ name: 'Analyst' })));
+    await firm.stop();
+    const { status, stderr } = await countersign(['start'], { COUNTERSIGN_HOME: firm.home });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('Set SLACK_BOT_TOKEN')]);
+  });
+
   it('refuses a home folder that another bot owns', async () => {
     const firm = await openFirm();
     const { status, stderr } = await countersign(['start'], { ...firm.settings(), ...tokensOf(firm) });

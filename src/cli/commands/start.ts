@@ -1,7 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { CaseStore, TERMINAL } from '../../cases/store.js';
+import { UsageError } from '../../domain/errors.js';
+import { openLedger } from '../../ledger/open.js';
 import { startSandbox } from '../../sandbox/sandbox.js';
 import { CHANNELS, PEOPLE } from '../../sandbox/workspace-seed.js';
 import type { SlackAccess } from '../../slack/connection.js';
@@ -49,7 +51,7 @@ async function runInSandbox(env: Environment): Promise<void> {
     SANDBOX_PORT: z.coerce.number().int().min(0).max(65_535).default(0),
   });
   const home = resolve(env.COUNTERSIGN_HOME ?? SANDBOX_HOME);
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+  refuseRealRecords(home);
   const sandbox = await startSandbox({ port, stateFile: join(home, 'sandbox.jsonl') });
   const { url, apiUrl, botToken, appToken } = sandbox;
   const settings = {
@@ -71,4 +73,17 @@ async function runInSandbox(env: Environment): Promise<void> {
   } finally {
     await sandbox.close();
   }
+}
+
+/** Anyone may play an officer or an auditor in the sandbox, so a token lost from the settings must not lead there. */
+function refuseRealRecords(home: string): void {
+  const ledger = openLedger(home);
+  const sql = 'SELECT DISTINCT asker FROM cases WHERE channel != ?';
+  const askers = new CaseStore(ledger).query<{ asker: string }>(sql, TERMINAL);
+  ledger.close();
+  const cast: string[] = Object.values(PEOPLE);
+  if (askers.every(({ asker }) => cast.includes(asker))) return;
+  throw new UsageError(
+    `${home} holds a real workspace’s cases. Set SLACK_BOT_TOKEN, or unset COUNTERSIGN_HOME to try the sandbox.`,
+  );
 }
