@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PlainError } from '../domain/errors.js';
 import type { Shelf } from '../library/shelf.js';
 import { showPassage } from '../models/markup.js';
 import { defineTool } from './tool.js';
@@ -15,9 +16,9 @@ export const searchDocumentsTool = defineTool({
     doc: z.string().optional().describe('Omit, unless you know the file name'),
   }),
   async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
-    const invented = doc !== undefined && isInvented(doc, shelf);
-    const note = invented ? '\nNo document has that name, so all were searched.' : '';
-    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: invented ? undefined : doc });
+    const problem = doc === undefined ? null : unknownName(doc, shelf);
+    const note = problem === null ? '' : `\n${problem} All documents were searched instead.`;
+    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: problem === null ? doc : undefined });
     if (hits.length === 0) return { text: `No matching passages.${note}` };
     // A table is found by a page that describes it, but is cited with no page.
     const passages = hits.map(({ score: _score, ...hit }) =>
@@ -27,12 +28,13 @@ export const searchDocumentsTool = defineTool({
   },
 });
 
-/** Small models put a topic in `doc`, and repeat it when refused. A wrong file name is still an error. */
-function isInvented(doc: string, shelf: Shelf): boolean {
+/** Small models make up a name for `doc`, and repeat it when refused, so a refusal would cost the whole question. */
+function unknownName(doc: string, shelf: Shelf): string | null {
   try {
     shelf.document(doc);
-    return false;
-  } catch {
-    return !/\.\w{2,4}$/.test(doc);
+    return null;
+  } catch (error) {
+    if (error instanceof PlainError) return error.message;
+    throw error;
   }
 }

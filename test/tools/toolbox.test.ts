@@ -110,13 +110,11 @@ it('says when a search finds nothing, and keeps to one document when told', asyn
   ]);
 });
 
-it('searches everything, and says so, when given a topic for a document; a wrong file name is an error', async () => {
-  const widened = await run('search_documents', { query: 'meal', doc: 'claim_rules' });
-  expect(widened).toMatchObject({
+it('searches everything, and says so, when given a name that no document has', async () => {
+  expect(await run('search_documents', { query: 'meal', doc: 'claim_rules.doc' })).toMatchObject({
     passages: [{ doc: 'travel.pdf' }],
-    result: expect.stringContaining('all were searched'),
+    result: expect.stringMatching(/no document named claim_rules\.doc\. All documents were searched instead\.$/),
   });
-  expect((await run('search_documents', { query: 'meal', doc: 'claims.pdf' })).isError).toBe(true);
 });
 
 it('says when a page has no text', async () => {
