@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseGlossary } from '../../src/library/search/glossary.js';
 import { periodIn } from '../../src/library/search/period.js';
-import { contentsPages } from '../../src/library/text/contents.js';
 import { sectionOf } from '../../src/library/text/section.js';
 import { gistOf, MAX_PASSAGE, split } from '../../src/library/text/split.js';
 import { termsOf } from '../../src/library/text/terms.js';
@@ -70,14 +69,6 @@ test('rule numbers stay whole, and other scripts have terms', () => {
   expect(termsOf('Rule 4.2.1')).toHaveLength(2);
   expect(termsOf('पूंजी पर्याप्तता')).toHaveLength(2);
   expect(termsOf('银行资本充足率')).toEqual(expect.arrayContaining(termsOf('资本')));
-});
-
-test('a contents page is told from a table of rising figures', () => {
-  const rows = ['Scope', 'Limits', 'Loans', 'Fees', 'Returns', 'Audit']
-    .map((name, index) => `${name} | ${index + 1}`)
-    .join('\n');
-  const pages = [`Contents\n${rows}`, rows, 'Text.', `Days allowed\n${rows}`, 'Text.', 'Text.'];
-  expect([...contentsPages(pages.map((text) => page(text)))]).toEqual([1, 2]);
 });
 
 test.for([

@@ -4,7 +4,6 @@ import type { Term } from '../text/terms.js';
 import type { Phrase } from './glossary.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';
-import { T } from './tune.js';
 
 /** How a page matches a question. */
 export interface PageMatch {
@@ -18,6 +17,8 @@ export interface PageMatch {
   closeness: number | null;
   /** The query's terms and phrases that are on the page, each as its terms joined. */
   present: Set<string>;
+  /** The same, for its headings. */
+  headed: Set<string>;
   words: number;
 }
 
@@ -53,15 +54,18 @@ export class Matcher {
 
   match(passages: readonly PassageTerms[]): PageMatch {
     const whole: Counts = new Map();
+    const headed = new Set<string>();
     const scored = passages.map(({ ordinal, terms, headingTerms, vector }) => {
       const counts = this.count(terms);
       for (const [feature, count] of counts) whole.set(feature, (whole.get(feature) ?? 0) + count);
+      const inHeadings = this.count(headingTerms);
+      for (const { key } of inHeadings.keys()) headed.add(key);
       const words = wordCount(terms);
       return {
         ordinal,
         words,
         score: bm25(counts, words / this.usualLength),
-        heading: bm25(this.count(headingTerms), headingTerms.length / USUAL_HEADING),
+        heading: bm25(inHeadings, headingTerms.length / USUAL_HEADING),
         closeness: this.meaning && vector ? this.meaning.closeness(vector) : null,
       };
     });
@@ -72,10 +76,11 @@ export class Matcher {
     return {
       ordinal: scored.reduce((best, one) => (worth(one) > worth(best) ? one : best)).ordinal,
       passage,
-      page: bm25(whole, words / (this.usualLength * passages.length ** T('pageLen', 0.5))),
+      page: bm25(whole, words / this.usualLength),
       heading: Math.max(...scored.map((one) => one.heading)),
       closeness: closenesses.length > 0 ? Math.max(...closenesses) : null,
       present: new Set([...whole.keys()].map((feature) => feature.key)),
+      headed,
       words,
     };
   }
@@ -96,7 +101,7 @@ export class Matcher {
 
 /** `length` is 1 for a text of the usual length. */
 function bm25(counts: Counts, length: number): number {
-  const damping = T('k1', K1) * (1 - T('b', B) + T('b', B) * length);
+  const damping = K1 * (1 - B + B * length);
   let score = 0;
   for (const [{ weight }, count] of counts) score += (weight * count) / (count + damping);
   return score;

@@ -5,6 +5,8 @@ export interface Period {
   quarters: number[];
 }
 
+/** How far the newest document is preferred when no year is asked about. */
+const UNSTATED = 0.3;
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 
 /** Finds "2023", "FY23", "2022-23", "Q2'2023", "2023Q2", "2Q23" and "second quarter". */
@@ -32,8 +34,10 @@ export function periodOf({ doc, title, date }: DocumentInfo): Period {
 /** How well each of some documents' periods suits the one asked about, from 0 to 1. */
 export function periodFit(asked: Period, offered: readonly Period[]): (period: Period) => number {
   const years = new Set(offered.flatMap((period) => period.years));
-  if (asked.years.length === 0)
-    return ({ quarters }) => (quarters.some((one) => asked.quarters.includes(one)) ? 0.5 : 0);
+  if (asked.years.length === 0) {
+    const newest = Math.max(...years);
+    return (period) => (period.years.includes(newest) ? UNSTATED * quarterFit(asked.quarters, period.quarters) : 0);
+  }
   // A report gives earlier years beside its own, so the latest year asked about is wanted, or failing that the next.
   const latest = Math.max(...asked.years);
   const wanted = [...asked.years.toSorted((a, b) => b - a), latest + 1, latest + 2].find((year) => years.has(year));

@@ -9,7 +9,6 @@ import { narrow } from './narrow.js';
 import { type Query, queryOf } from './query.js';
 import { type MatchedPage, rank } from './rank.js';
 import { relevant } from './relevance.js';
-import { T } from './tune.js';
 
 export interface Found {
   holding: Holding;
@@ -28,7 +27,7 @@ interface Parts {
 /** The rest of a longer query is not read. */
 const MAX_QUERY = 4_000;
 /** Passages that the index is asked for: from the whole shelf, and as many again from the named documents. */
-const CANDIDATES = { byWords: 60, byMeaning: 20 };
+const CANDIDATES = { byWords: 80, byMeaning: 20 };
 /** Of a very long page, only the passages this near to the candidate are read. */
 const PAGE_REACH = 8;
 /** A neighbour's support fades over this many passages. */
@@ -42,21 +41,20 @@ export class Search {
     const { index, glossary, meanings } = this.parts;
     const question = text.slice(0, MAX_QUERY).toWellFormed();
     const [meaning] = await Promise.all([meanings?.of(question) ?? null, index.include(versionsOf(holdings))]);
-    const narrowing = narrow(question, T('narrow', 1) ? holdings : []);
-    const query = queryOf(question, glossary, narrowing, holdings);
+    const narrowing = narrow(question, holdings);
+    const query = queryOf(question, glossary, narrowing.names, holdings);
     if (query.terms.size === 0) return [];
 
     const scopes = [holdings, narrowing.named].filter((scope) => scope.length > 0).map(versionsOf);
     const ask = async (search: (scope: Version[]) => Promise<Candidate[]>) =>
       (await Promise.all(scopes.map(search))).flat();
     const [byWords, byMeaning] = await Promise.all([
-      ask((scope) => index.byWords(query.terms, scope, Math.max(T('words', CANDIDATES.byWords), k * 5))),
-      meaning ? ask((scope) => index.byMeaning(meaning.vector, scope, T('dense', CANDIDATES.byMeaning))) : [],
+      ask((scope) => index.byWords(query.terms, scope, Math.max(CANDIDATES.byWords, k * 5))),
+      meaning ? ask((scope) => index.byMeaning(meaning.vector, scope, CANDIDATES.byMeaning)) : [],
     ]);
     const pages = this.pagesOf(byWords, byMeaning, holdings, query, meaning);
     const ranked = rank(pages, query, narrowing);
-    (globalThis as { LAST?: unknown }).LAST = { found: ranked, query, narrowing, holdings };
-    return relevant(ranked)
+    return relevant(ranked, passagesIn(holdings))
       .slice(0, k)
       .map(({ holding, page, match, score }) => ({ holding, page, ordinal: match.ordinal, score }));
   }
