@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isStorageError } from '../domain/errors.js';
 import { type CaseStore, TERMINAL } from './store.js';
 import { Turns } from './turns.js';
+import { Waker } from './waker.js';
 
 export interface QueueOptions {
   cases: CaseStore;
@@ -26,11 +27,12 @@ const SUSPECT_ATTEMPTS = 2;
 export class WorkQueue {
   private readonly active = new Map<string, Waiting & { abort: AbortController; done: Promise<void> }>();
   private readonly turns = new Turns();
-  private state: 'ready' | 'woken' | 'stopped' = 'ready';
+  private readonly waker: Waker;
 
   constructor(private readonly options: QueueOptions) {
+    this.waker = new Waker(() => this.fill(), options.onError);
     options.cases.onRecorded((c, { type }) => {
-      if (type === 'case.asked') this.wake();
+      if (type === 'case.asked') this.waker.wake();
       if (type === 'case.withdrawn') setImmediate(() => this.active.get(c.id)?.abort.abort());
     });
   }
@@ -43,12 +45,12 @@ export class WorkQueue {
       if (attempts < MAX_ATTEMPTS) cases.record(id, { type: 'case.requeued', data: { cause: 'crash' } });
       else this.fail(id, 'interrupted', `I was interrupted ${attempts} times while working on this. Please ask again.`);
     }
-    this.wake();
+    this.waker.wake();
   }
 
   /** Gives running cases a moment to finish, and puts the rest back in the queue. */
   async stop(graceMs: number): Promise<void> {
-    this.state = 'stopped';
+    this.waker.stop();
     const finished = Promise.all([...this.active.values()].map(({ done }) => done));
     await Promise.race([finished, sleep(graceMs, null, { ref: false })]);
     for (const { id, abort } of this.active.values()) {
@@ -56,20 +58,6 @@ export class WorkQueue {
       if (this.options.cases.get(id).state !== 'running') continue;
       this.options.cases.record(id, { type: 'case.requeued', data: { cause: 'shutdown' } });
     }
-  }
-
-  private wake(): void {
-    if (this.state !== 'ready') return;
-    this.state = 'woken';
-    setImmediate(() => {
-      if (this.state === 'stopped') return;
-      this.state = 'ready';
-      try {
-        this.fill();
-      } catch (error) {
-        this.options.onError(error);
-      }
-    });
   }
 
   private fill(): void {
@@ -97,7 +85,7 @@ export class WorkQueue {
   private async work(id: string, signal: AbortSignal): Promise<void> {
     try {
       await this.options.run(id, signal).catch((error: unknown) => this.crashed(id, signal, error));
-      this.wake();
+      this.waker.wake();
     } catch (error) {
       // The ledger cannot be written. Waking now would spin, so the next tick tries again.
       this.options.onError(error);

@@ -1,7 +1,6 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { plainTextOf } from '../support/firm.js';
-import { modelServer } from '../support/model-server.js';
-import { APPROVED, smallFirm, UNREVIEWED } from './support.js';
+import { APPROVED, servedModel, smallFirm, UNREVIEWED } from './support.js';
 
 const GIFTS = 'Within how many days must gifts from a supplier be declared?';
 const QUOTATION = 'Gifts from a supplier must be declared to compliance within five days.';
@@ -11,12 +10,6 @@ const OVERLOADED = {
   headers: { 'retry-after': '0' },
 };
 
-async function server(play: Parameters<typeof modelServer>[0]) {
-  const started = await modelServer(play);
-  onTestFinished(started.close);
-  return started;
-}
-
 const asFallback = ({ url }: { url: string }) => ({
   FALLBACK_MODEL_PROVIDER: 'compatible',
   FALLBACK_MODEL_BASE_URL: url,
@@ -25,7 +18,11 @@ const asFallback = ({ url }: { url: string }) => ({
 
 describe('when the model is down', () => {
   it('retries through a passing failure, and the asker never knows', async () => {
-    const model = await server([OVERLOADED, { status: 200, body: '<html>A proxy’s page</html>' }, 'A plain reply.']);
+    const model = await servedModel([
+      OVERLOADED,
+      { status: 200, body: '<html>A proxy’s page</html>' },
+      'A plain reply.',
+    ]);
     const firm = await smallFirm({ settings: model.settings });
     const answer = plainTextOf((await firm.answered(GIFTS)).answer);
     expect(answer).toContain('A plain reply.');
@@ -35,8 +32,8 @@ describe('when the model is down', () => {
 
   it('stops at the cap, tries the fallback provider, and then quotes the documents and says why', async () => {
     let fallbackWorks = true;
-    const main = await server(() => OVERLOADED);
-    const fallback = await server(() => (fallbackWorks ? 'The second model’s reply.' : { status: 401 }));
+    const main = await servedModel(() => OVERLOADED);
+    const fallback = await servedModel(() => (fallbackWorks ? 'The second model’s reply.' : { status: 401 }));
     const firm = await smallFirm({ settings: { ...main.settings, ...asFallback(fallback) } });
 
     const second = plainTextOf((await firm.answered(GIFTS)).answer);
@@ -62,7 +59,7 @@ describe('when the model is down', () => {
   });
 
   it('gives up on a model that hangs, and still holds a high-stakes question', async () => {
-    const model = await server(() => new Promise(() => {}));
+    const model = await servedModel(() => new Promise(() => {}));
     const firm = await smallFirm({ settings: { ...model.settings, MODEL_TIMEOUT_SECONDS: '0.1', MODEL_RETRIES: '0' } });
     const { question, card } = await firm.hold(
       'Are we compliant if gifts from a supplier are declared after nine days?',
@@ -75,7 +72,7 @@ describe('when the model is down', () => {
   });
 
   it('holds even a routine answer if the model was also the screen', async () => {
-    const model = await server(() => OVERLOADED);
+    const model = await servedModel(() => OVERLOADED);
     const firm = await smallFirm({ settings: { ...model.settings, SCREEN_MODEL: 'on' } });
     const { question } = await firm.hold(GIFTS);
     await firm.reply(question, /Held for compliance review.*overloaded/s);

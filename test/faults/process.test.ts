@@ -1,9 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { verifyLive } from '../../src/audit/verify-live.js';
 import { lockHome } from '../../src/ledger/lock.js';
 import { CHANNELS, plainTextOf } from '../support/firm.js';
-import { modelServer } from '../support/model-server.js';
 import {
   APPROVED,
   callsTo,
@@ -11,6 +10,7 @@ import {
   gate,
   matching,
   saying,
+  servedModel,
   smallFirm,
   spawnBot,
   UNREVIEWED,
@@ -21,16 +21,10 @@ const ROUTINE = 'What is the capital rule?';
 const SLOW = 'What is the gift rule?';
 const hasPrlimit = spawnSync('prlimit', ['--version']).status === 0;
 
-async function server(play: Parameters<typeof modelServer>[0]) {
-  const started = await modelServer(play);
-  onTestFinished(started.close);
-  return started;
-}
-
 describe('a full disk', () => {
   it.skipIf(!hasPrlimit)('releases nothing, tells people, and work resumes once there is room', async () => {
     const slow = gate();
-    const model = await server(({ question }) => (question === SLOW ? slow.opened.then(() => DRAFT) : DRAFT));
+    const model = await servedModel(({ question }) => (question === SLOW ? slow.opened.then(() => DRAFT) : DRAFT));
     const firm = await smallFirm({ started: false, settings: model.settings });
     const bot = spawnBot(firm);
     const readiness = `http://127.0.0.1:${await bot.ready()}/readyz`;
@@ -122,7 +116,7 @@ describe('a question that crashes the bot', () => {
       }
     }
     let bot: ReturnType<typeof spawnBot>;
-    const model = await server(({ question }) => {
+    const model = await servedModel(({ question }) => {
       if (question === SLOW) bot.child.kill('SIGKILL');
       // The innocent question would still be running when the crash came.
       return bot.child.killed || cases.get(guilty!.id).state !== 'failed' ? new Promise(() => {}) : DRAFT;
@@ -140,7 +134,7 @@ describe('a question that crashes the bot', () => {
 describe('SIGTERM', () => {
   it('finishes what is nearly done, requeues the rest, and exits cleanly', async () => {
     const nearlyDone = gate();
-    const model = await server(({ question }) =>
+    const model = await servedModel(({ question }) =>
       question === SLOW ? new Promise(() => {}) : nearlyDone.opened.then(() => DRAFT),
     );
     const firm = await smallFirm({ started: false, settings: model.settings });
@@ -164,7 +158,7 @@ describe('SIGTERM', () => {
     const firm = await smallFirm({ started: false });
     firm.slack.faults.next('auth.test', { delayMs: 600_000 }, Infinity);
     const bot = spawnBot(firm);
-    await firm.slack.waitFor(() => callsTo(firm, 'auth.test').length > 0, 100_000);
+    await bot.until(() => callsTo(firm, 'auth.test').length > 0);
     bot.child.kill('SIGTERM');
     expect(await bot.exited).toBe(0);
     expect(callsTo(firm, 'auth.test')).toHaveLength(1);

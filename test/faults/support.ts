@@ -8,6 +8,7 @@ import type { Model } from '../../src/models/chat.js';
 import type { Message } from '../../src/sandbox/sandbox.js';
 import { scratch } from '../support/files.js';
 import { type Firm, type FirmOptions, openFirm, PEOPLE, plainTextOf } from '../support/firm.js';
+import { modelServer } from '../support/model-server.js';
 import { scriptedModel } from '../support/scripted-model.js';
 
 export const SUM = 'Compute 47 * 12';
@@ -35,6 +36,13 @@ export function saying(reply: string | ((question: string, signal: AbortSignal) 
       ? reply
       : (request: any, signal: AbortSignal) => reply(request.messages.at(-1).text, signal);
   return [{ provider: 'scripted', name: 'script', open: (context) => scriptedModel([line, line]).open(context) }];
+}
+
+/** A model over HTTP, for as long as the test lasts. */
+export async function servedModel(play: Parameters<typeof modelServer>[0]) {
+  const started = await modelServer(play);
+  onTestFinished(started.close);
+  return started;
 }
 
 /** Something for a model to wait on until the test opens it. */
@@ -78,6 +86,13 @@ export function spawnBot(firm: Firm, settings: Record<string, string> = {}) {
     await exited;
   });
   const output = () => readFileSync(join(cwd, 'log'), 'utf8');
-  const ready = async () => (await firm.slack.waitFor(() => /"port":(\d+).*"ready"/.exec(output()), 100_000))[1];
-  return { child, exited, output, ready };
+  const until = async <T>(probe: () => T) => {
+    await firm.slack.waitFor(() => probe() || child.exitCode !== null, 100_000);
+    const found = probe();
+    if (!found) throw new Error(`The bot exited early: ${output()}`);
+    return found;
+  };
+  /** Gives the port of its health routes. */
+  const ready = async () => (await until(() => /"port":(\d+).*"ready"/.exec(output())))[1];
+  return { child, exited, output, until, ready };
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Letter, PRIORITY } from '../../cases/outbox.js';
 import { Turns } from '../../cases/turns.js';
+import { Waker } from '../../cases/waker.js';
 import { isStorageError } from '../../domain/errors.js';
 import type { Log } from '../../domain/log.js';
 import { type Failure, failureOf } from '../client.js';
 import { tokenRefused } from '../workspace.js';
-import { BadAddress, Delivery, type Post, withheld } from './deliver.js';
+import { BadAddress } from './address.js';
+import { Delivery, type Post, withheld } from './deliver.js';
 import { Throttle } from './throttle.js';
 import { undeliverable } from './undeliverable.js';
 
@@ -32,32 +34,23 @@ export class Courier {
   private readonly sending = new Set<string>();
   private readonly throttle = new Throttle();
   private readonly turns = new Turns();
-  private state: 'ready' | 'woken' | 'stopped' = 'ready';
+  private readonly waker: Waker;
   private poll: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: CourierOptions) {
+    this.waker = new Waker(() => this.dispatch(), options.onError);
     options.desk.cases.outbox.onWanted(() => this.wake());
   }
 
   wake(): void {
-    if (this.state !== 'ready') return;
-    this.state = 'woken';
-    setImmediate(() => {
-      if (this.state === 'stopped') return;
-      this.state = 'ready';
-      try {
-        this.dispatch();
-      } catch (error) {
-        this.options.onError(error);
-      }
-    });
+    this.waker.wake();
   }
 
   /** Sends what is due for half the grace. The rest is for calls in flight, so that none is left in doubt. */
   async stop(graceMs: number): Promise<void> {
     const lastCall = Date.now() + graceMs / 2;
-    while ((this.state === 'woken' || this.lanes.size > 0) && Date.now() < lastCall) await sleep(DRAIN_POLL_MS);
-    this.state = 'stopped';
+    while ((this.waker.woken || this.lanes.size > 0) && Date.now() < lastCall) await sleep(DRAIN_POLL_MS);
+    this.waker.stop();
     clearTimeout(this.poll);
     await Promise.race([Promise.all(this.lanes.values()), sleep(graceMs / 2, null, { ref: false })]);
   }
@@ -111,7 +104,7 @@ export class Courier {
         (error: unknown) => this.failed(delivery, error),
       );
     } catch (error) {
-      if (this.state === 'stopped') return;
+      if (this.waker.stopped) return;
       this.options.onError(error);
       await sleep(FULL_DISK_REST_MS, null, { ref: false });
     } finally {
@@ -132,7 +125,7 @@ export class Courier {
     );
 
     if (failure.kind === 'unauthorised') {
-      this.state = 'stopped';
+      this.waker.stop();
       onFatal(tokenRefused('SLACK_BOT_TOKEN', failure.cause));
     } else if (failure.kind === 'rate_limited') {
       // The letter is due no later than the limit lifts, so that nothing slips in ahead of it.
@@ -153,7 +146,7 @@ export class Courier {
     if (error instanceof BadAddress) return { kind: 'refused', cause: error.message };
     const failure = failureOf(error);
     if (failure) return failure;
-    if (isStorageError(error) || this.state === 'stopped') throw error;
+    if (isStorageError(error) || this.waker.stopped) throw error;
     // A reply that the SDK could not read, or a fault of ours. Either way the call may have taken effect.
     this.options.onError(error);
     return { kind: 'unknown', cause: 'unexpected error' };

@@ -1,11 +1,8 @@
 import type { WebClient } from '@slack/web-api';
-import type { Case } from '../../cases/case.js';
-import { unfitForReview } from '../../cases/directory.js';
 import { keyOf } from '../../cases/letters.js';
 import type { Letter, Part, Progress } from '../../cases/outbox.js';
 import type { Desk } from '../../desk/desk.js';
 import { cardDelivered } from '../../desk/timers.js';
-import { PlainError } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { failureOf } from '../client.js';
 import type { SlackDirectory } from '../directory.js';
@@ -14,8 +11,9 @@ import type { Message } from '../views/messages.js';
 import type { Scene } from '../views/scene.js';
 import { notification } from '../views/text.js';
 import type { Workspace } from '../workspace.js';
+import { BadAddress, checkAddress } from './address.js';
 import { lookFor, partId, THREAD_GONE, threadIsGone } from './look.js';
-import { forCompliance, render } from './render.js';
+import { render } from './render.js';
 import { forgottenSince, wouldOverwrite } from './restored.js';
 
 export interface Post {
@@ -33,9 +31,6 @@ interface Landed {
   /** Slack puts a reply to a deleted thread in the channel itself. */
   astray: boolean;
 }
-
-/** Slack would take the letter, but its address is no longer a place for it. */
-export class BadAddress extends PlainError {}
 
 const UNEDITABLE = new Set(['message_not_found', 'edit_window_closed', 'cant_update_message']);
 
@@ -56,8 +51,9 @@ export class Delivery {
   ) {}
 
   async run(): Promise<void> {
-    const { desk, scene } = this.post;
-    await this.checkAddress();
+    const { desk, scene, client } = this.post;
+    if (/^[UW]/.test(this.letter.channel)) this.save({ channel: await directChannel(client, this.letter.channel) });
+    await checkAddress(this.post, this.letter);
     await this.settleDoubts();
     if (this.letter.abandoned) return;
     const messages = render(desk, scene, this.letter);
@@ -67,31 +63,6 @@ export class Delivery {
     }
     while (this.letter.parts.length > messages.length) await this.removeLast();
     if (this.letter.delivered < this.letter.wanted) desk.cases.ledger.transact(() => this.finish());
-  }
-
-  private async checkAddress(): Promise<void> {
-    const { client, directory, desk } = this.post;
-    const { channel, caseId } = this.letter;
-    if (/^[UW]/.test(channel)) this.save({ channel: await directChannel(client, channel) });
-    if (forCompliance(this.letter)) {
-      const problem = unfitForReview(await directory.channel(channel, 'guarded'));
-      if (problem) throw new BadAddress(problem);
-    } else if (caseId) {
-      const c = desk.cases.get(caseId);
-      const { amended, ending } = c;
-      if (await this.sharedSinceHeld(c)) throw new BadAddress('the channel is now shared with another organisation');
-      const suspect = amended || ending?.cause === 'deleted';
-      if (suspect && (await threadIsGone(client, this.letter))) throw new BadAddress(THREAD_GONE);
-    }
-  }
-
-  /** Days may pass between a question and its approval. What already stands there can still be corrected. */
-  private async sharedSinceHeld(c: Case): Promise<boolean> {
-    const { desk, directory } = this.post;
-    const { thread, delivered, content } = this.letter;
-    const saysMore = delivered === 0 || (content.kind === 'progress' && c.state === 'released');
-    if (!c.hold || c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
-    return (await directory.channel(c.channel)).external;
   }
 
   /** A post whose outcome is unknown is looked for before it is sent again. */
