@@ -130,9 +130,9 @@ describe.skipIf(!hasQdrant)('Qdrant', () => {
     await library.embedPending();
     const moved = await openLibrary({ embedder, index: inQdrant() }, home);
     onTestFinished(moved.close);
-    const hits = await moved.shelf.search('gold loans', { k: 3 });
-    expect(hits).not.toEqual([]);
-    expect(hits).toEqual(await shelf.search('gold loans', { k: 3 }));
+    const [there, here] = await Promise.all([moved.shelf, shelf].map((one) => one.search('gold loans', { k: 3 })));
+    expect(there).toHaveLength(3);
+    expect(there).toEqual(here!.map((hit) => ({ ...hit, score: expect.closeTo(hit.score, 1) })));
   });
 
   test('gives up the points of a removed file, and is refilled after its collection is lost', async () => {

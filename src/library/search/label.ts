@@ -18,8 +18,10 @@ export function labelOf({ entry: { info } }: Holding): Label {
   if (!label) {
     const name = info.doc.replace(/\.[^.]+$/, '');
     const spaced = name.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)/gu, ' ');
-    const terms = new Set(termsOf(`${name} ${spaced} ${info.title}`));
-    label = { terms, words: wordsOf(name.toLowerCase()), period: periodOf(info) };
+    const period = periodOf(info);
+    const dates = [...period.years, ...period.quarters.map((quarter) => `Q${quarter}`)];
+    const terms = new Set(termsOf([name, spaced, info.title, ...dates].join(' ')));
+    label = { terms, words: wordsOf(name.toLowerCase()), period };
     labels.set(info, label);
   }
   return label;
