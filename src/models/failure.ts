@@ -61,8 +61,8 @@ export function diagnose(error: unknown, endpoint: Endpoint): Failure {
 }
 
 function causeOfStatus(status: number, said: string): Cause {
-  // First, because this body quotes the model, which may have written any of the words looked for below.
-  if (said.includes('tool_use_failed')) return 'tool_call';
+  // Groq's and llama.cpp's. First, because they quote the model, which may have written any of the words below.
+  if (/tool_use_failed|Failed to parse input at pos/.test(said)) return 'tool_call';
   if (status === 402 || /insufficient_quota|credit balance/i.test(said)) return 'credit';
   if (status === 401 || status === 403 || /API.key.(not valid|invalid|expired)|valid API key/i.test(said)) return 'key';
   if (status === 429) return 'rate';

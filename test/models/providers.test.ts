@@ -175,6 +175,12 @@ describe('failures', () => {
     expect(outcome).toEqual({ kind: 'drafted', draft: 'Whole.' });
   });
 
+  it('tells llama.cpp’s unreadable tool call from an outage', async () => {
+    const unread = providerError('compatible', 500, 'Failed to parse input at pos 22: <tool_call>');
+    const run = await against('compatible', [unread], { MODEL_RETRIES: '0' });
+    expect(await failureOf(run)).toContain("could not read the model's tool call");
+  });
+
   it('takes an unknown reason for stopping as an incomplete reply', async () => {
     expect(await (await against('compatible', [finishing('tired')])).answer()).toMatchObject({ cause: 'cut_off' });
   });
