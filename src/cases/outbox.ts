@@ -68,6 +68,7 @@ type Row = Omit<Letter, 'content' | 'parts' | 'plain'> & { content: string; part
 
 const SELECT = `SELECT id, case_id AS caseId, asker, content, channel, thread, priority, created_at AS createdAt,
   wanted, delivered, parts, plain, attempts, retry_at AS retryAt, abandoned FROM outbox`;
+const WAITING = 'wanted > delivered AND abandoned IS NULL';
 
 /** Every lasting Slack message, with the version that is wanted and the version that was delivered. */
 export class Outbox {
@@ -78,6 +79,7 @@ export class Outbox {
     save: Statement;
     find: Statement<[string], Row>;
     waiting: Statement<[], Row>;
+    upcoming: Statement<[string, number], Row>;
   };
 
   constructor(private readonly ledger: Ledger) {
@@ -92,7 +94,14 @@ export class Outbox {
         UPDATE outbox SET channel = @channel, thread = @thread, delivered = @delivered, parts = @parts, plain = @plain,
           attempts = @attempts, retry_at = @retryAt, abandoned = @abandoned WHERE id = @id`),
       find: db.prepare(`${SELECT} WHERE key = ?`),
-      waiting: db.prepare(`${SELECT} WHERE wanted > delivered AND abandoned IS NULL ORDER BY created_at, rowid`),
+      waiting: db.prepare(`${SELECT} WHERE ${WAITING} ORDER BY created_at, rowid`),
+      upcoming: db.prepare(`
+        WITH places AS (
+          SELECT rowid AS letter, priority, row_number() OVER (
+            PARTITION BY channel, priority, delivered > 0 ORDER BY coalesce(retry_at, '') > ?, rowid) AS place
+          FROM outbox INDEXED BY outbox_waiting WHERE ${WAITING})
+        ${SELECT} WHERE rowid IN (SELECT letter FROM places WHERE priority < ${PRIORITY.progress} OR place <= ?)
+        ORDER BY created_at, rowid`),
     };
   }
 
@@ -130,6 +139,11 @@ export class Outbox {
   /** Oldest first. */
   waiting(): Letter[] {
     return this.sql.waiting.all().map(letterOf);
+  }
+
+  /** The same, but of progress, which can pile up, only the first few posts and updates for each channel. */
+  upcoming(now: Date, few: number): Letter[] {
+    return this.sql.upcoming.all(now.toISOString(), few).map(letterOf);
   }
 
   /** Leaves `wanted` alone, since it may have moved on while Slack was being called. */

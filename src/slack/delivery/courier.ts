@@ -56,7 +56,7 @@ export class Courier {
   }
 
   private dispatch(): void {
-    const waiting = this.options.desk.cases.outbox.waiting();
+    const waiting = this.options.desk.cases.outbox.upcoming(new Date(), BACKLOG + 1);
     const byChannel = new Map<string, Letter[]>();
     for (const letter of waiting) {
       if (this.lanes.has(letter.channel) || !this.isDue(letter)) continue;
