@@ -1,7 +1,7 @@
 """The usual Python recipe: pypdf, 800/150 chunks, and Chroma with its default model, all-MiniLM-L6-v2.
 
 Usage: recipe.py QUESTIONS PDF...   It prints one JSON object.
-Needs: pip install pypdf chromadb langchain-text-splitters
+Needs: pip install pypdf chromadb langchain-text-splitters "tokenizers==0.22.*"
 """
 
 import json

@@ -43,7 +43,8 @@ export class OpenShelf implements Shelf {
   }
 
   async search(query: string, { k, doc }: { k: number; doc?: string }): Promise<Hit[]> {
-    const holdings = doc === undefined ? this.holdings() : [this.holding(this.entry(doc))];
+    const holdings =
+      doc === undefined ? this.parts.store.together(() => this.holdings()) : [this.holding(this.entry(doc))];
     const found = await this.parts.search.find(query, holdings, k);
     return found.flatMap(({ holding, page, ordinal, score }) => {
       const passage = this.parts.store.text(holding.version, ordinal);

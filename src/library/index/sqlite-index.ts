@@ -66,10 +66,12 @@ export class SqliteIndex implements Index {
       }
     }
     const best = new Best(limit);
-    for (const { version, ordinal } of near.take()) {
-      const stored = store.vector(version, ordinal, model);
-      if (stored) best.offer(version, ordinal, cosine(vector, stored));
-    }
+    store.together(() => {
+      for (const { version, ordinal } of near.take()) {
+        const stored = store.vector(version, ordinal, model);
+        if (stored) best.offer(version, ordinal, cosine(vector, stored));
+      }
+    });
     return best.take();
   }
 

@@ -26,8 +26,8 @@ interface Parts {
 
 /** The rest of a longer query is not read. */
 const MAX_QUERY = 4_000;
-/** Passages that the index is asked for: from the whole shelf, and as many again from the named documents. */
-const CANDIDATES = { byWords: 80, byMeaning: 20 };
+/** Passages that the index is asked for. */
+const CANDIDATES = { byWords: 120, byMeaning: 30 };
 /** Of a very long page, only the passages this near to the candidate are read. */
 const PAGE_REACH = 8;
 /** A neighbour's support fades over this many passages. */
@@ -38,21 +38,25 @@ export class Search {
   constructor(private readonly parts: Parts) {}
 
   async find(text: string, holdings: readonly Holding[], k: number): Promise<Found[]> {
-    const { index, glossary, meanings } = this.parts;
+    const { store, index, glossary, meanings } = this.parts;
     const question = text.slice(0, MAX_QUERY).toWellFormed();
     const [meaning] = await Promise.all([meanings?.of(question) ?? null, index.include(versionsOf(holdings))]);
     const narrowing = narrow(question, holdings);
     const query = queryOf(question, glossary, narrowing.names, holdings);
     if (query.terms.size === 0) return [];
 
-    const scopes = [holdings, narrowing.named].filter((scope) => scope.length > 0).map(versionsOf);
-    const ask = async (search: (scope: Version[]) => Promise<Candidate[]>) =>
-      (await Promise.all(scopes.map(search))).flat();
+    const scopes = scopesOf(holdings, narrowing.named);
+    const gather = async (wanted: number, ask: (versions: Version[], limit: number) => Promise<Candidate[]>) => {
+      const lists = await Promise.all(scopes.map(({ versions, share }) => ask(versions, Math.ceil(wanted * share))));
+      return lists.flat();
+    };
     const [byWords, byMeaning] = await Promise.all([
-      ask((scope) => index.byWords(query.terms, scope, Math.max(CANDIDATES.byWords, k * 5))),
-      meaning ? ask((scope) => index.byMeaning(meaning.vector, scope, CANDIDATES.byMeaning)) : [],
+      gather(Math.max(CANDIDATES.byWords, k * 10), (versions, limit) => index.byWords(query.terms, versions, limit)),
+      meaning
+        ? gather(CANDIDATES.byMeaning, (versions, limit) => index.byMeaning(meaning.vector, versions, limit))
+        : [],
     ]);
-    const pages = this.pagesOf(byWords, byMeaning, holdings, query, meaning);
+    const pages = store.together(() => this.pagesOf(byWords, byMeaning, holdings, query, meaning));
     const ranked = rank(pages, query, narrowing);
     return relevant(ranked, passagesIn(holdings))
       .slice(0, k)
@@ -84,6 +88,15 @@ export class Search {
     }
     return [...pages.values()];
   }
+}
+
+/** Most candidates come from the named documents, and the rest from anywhere, in case the naming misled. */
+function scopesOf(holdings: readonly Holding[], named: readonly Holding[]): { versions: Version[]; share: number }[] {
+  if (named.length === 0) return [{ versions: versionsOf(holdings), share: 1 }];
+  return [
+    { versions: versionsOf(holdings), share: 1 / 3 },
+    { versions: versionsOf(named), share: 2 / 3 },
+  ];
 }
 
 function versionsOf(holdings: readonly Holding[]): Version[] {

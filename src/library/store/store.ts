@@ -37,6 +37,7 @@ const WITH_VECTOR = 'passages p LEFT JOIN vectors v ON v.gist_hash = p.gist_hash
 export class Store {
   private readonly sql;
   private readonly versions = new Map<string, Version>();
+  private readonly pages = new WeakMap<Version, Uint32Array>();
 
   constructor(private readonly db: Database) {
     const value = <T>(sql: string) => db.prepare<unknown[], T>(sql).pluck();
@@ -53,10 +54,7 @@ export class Store {
       page: row<Omit<StoredPage, 'ocr'> & { ocr: number }>(
         'SELECT text, printed AS printedPage, ocr FROM pages WHERE version = ? AND page = ?',
       ),
-      pageOf: value<number>('SELECT page FROM passages WHERE version = ? AND ordinal = ?'),
-      extent: row<[number, number] | [null, null]>(
-        'SELECT min(ordinal), max(ordinal) FROM passages WHERE version = ? AND page = ?',
-      ).raw(),
+      pages: value<number>('SELECT page FROM passages WHERE version = ? ORDER BY page'),
       text: row<PassageText>('SELECT heading, text FROM passages WHERE version = ? AND ordinal = ?'),
       terms: row<TermsRow>(
         `SELECT ordinal, page, terms, heading_terms, vector FROM ${WITH_VECTOR}
@@ -69,6 +67,11 @@ export class Store {
       ),
       sighting: row<Sighting>('SELECT stamp, sha256, problem FROM sightings WHERE source = ?'),
     };
+  }
+
+  /** Many reads under one lock, which costs more than a read does. */
+  together<T>(reads: () => T): T {
+    return this.db.transaction(reads).deferred();
   }
 
   has(sha256: string): boolean {
@@ -113,13 +116,13 @@ export class Store {
   }
 
   pageOf(version: Version, ordinal: number): number {
-    return this.sql.pageOf.get(version.id, ordinal) ?? 0;
+    return this.pagesOf(version)[ordinal] ?? 0;
   }
 
-  /** The ordinals of a page's first and last passages; an empty range for a blank page. */
+  /** The ordinals of a page's first and last passages; -1 for a blank page. */
   extent(version: Version, page: number): [number, number] {
-    const [first, last] = this.sql.extent.get(version.id, page) ?? [];
-    return [first ?? 0, last ?? -1];
+    const pages = this.pagesOf(version);
+    return [pages.indexOf(page), pages.lastIndexOf(page)];
   }
 
   text(version: Version, ordinal: number): PassageText | undefined {
@@ -151,6 +154,13 @@ export class Store {
 
   close(): void {
     this.db.close();
+  }
+
+  /** The page of each passage. */
+  private pagesOf(version: Version): Uint32Array {
+    const pages = this.pages.get(version) ?? Uint32Array.from(this.sql.pages.all(version.id));
+    this.pages.set(version, pages);
+    return pages;
   }
 }
 
