@@ -2,7 +2,7 @@ import { type Term, termsOf } from '../text/terms.js';
 import type { Gloss, Glossary, Phrase } from './glossary.js';
 import { type Holding, passagesIn, passagesWith, rarity } from './holding.js';
 
-export interface Weighted {
+interface Weighted {
   phrase: Phrase;
   weight: number;
 }
