@@ -50,7 +50,13 @@ export function describeSource(source: Omit<Passage, 'text'>): string {
   const printed = source.printedPage ? ` (printed page ${source.printedPage})` : '';
   const place = source.page === null ? source.doc : `${source.doc} p.${source.page}${printed}`;
   const scan = source.ocr ? 'read from a scan' : null;
-  return [source.title, source.date, source.section, place, statusNote(source), scan].filter(Boolean).join(' · ');
+  // A document's first heading is often its title.
+  const section = source.section?.startsWith(`${source.title}, `)
+    ? source.section.slice(source.title.length + 2)
+    : source.section;
+  return [source.title, source.date, section === source.title ? null : section, place, statusNote(source), scan]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 /** Nothing for a document in force. */

@@ -8,7 +8,7 @@ import type { Holding } from './search/holding.js';
 import type { Search } from './search/search.js';
 import type { Hit, Shelf } from './shelf.js';
 import type { Store } from './store/store.js';
-import { sectionOf } from './text/section.js';
+import { paragraphsIn, sectionOf } from './text/section.js';
 
 interface Parts {
   home: string;
@@ -39,7 +39,11 @@ export class OpenShelf implements Shelf {
     const [first] = this.parts.store.extent(holding.version, page);
     const whole = this.wholePage(holding, page);
     const opening = whole.text.trim() ? this.parts.store.text(holding.version, first) : undefined;
-    return { ...whole, section: opening?.heading ? sectionOf({ heading: opening.heading, text: '' }) : null };
+    // A page may run through several headings, so its paragraphs name it better than the first of them.
+    return {
+      ...whole,
+      section: paragraphsIn(whole.text) ?? sectionOf({ heading: opening?.heading ?? null, text: '' }),
+    };
   }
 
   async search(query: string, { k, doc }: { k: number; doc?: string }): Promise<Hit[]> {

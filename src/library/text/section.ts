@@ -2,14 +2,20 @@ import type { PassageText } from '../store/store.js';
 
 const MAX_HEADING = 120;
 /** "4.2.1", "21.78", "(12)" or "7." at the start of a line, before words. */
-const PARAGRAPH = /^(?:(\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?)+)\.?(?:\(\w{1,3}\))?|(\d{1,3}[A-Z]?)\.)\s+(?=[\p{Lu}(“"])/mu;
+const PARAGRAPH = /^(?:(\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?)+)\.?(?:\(\w{1,3}\))?|(\d{1,3}[A-Z]?)\.)\s+(?=[\p{Lu}(“"])/gmu;
 
-/** Where a passage stands: under which heading, and the number of its first paragraph. */
+/** Where a passage stands: the heading that it starts under, and the paragraphs that it runs through. */
 export function sectionOf({ heading, text }: PassageText): string | null {
-  const match = PARAGRAPH.exec(text);
-  // A number that comes late in the passage would misname most of it.
-  const number = match && match.index < text.length / 3 ? (match[1] ?? match[2]) : undefined;
   const title = heading && heading.length > MAX_HEADING ? `${heading.slice(0, MAX_HEADING).toWellFormed()}…` : heading;
-  const paragraph = number && !heading?.startsWith(number) ? `para ${number}` : null;
-  return [title, paragraph].filter(Boolean).join(', ') || null;
+  return [title, paragraphsIn(text, heading)].filter(Boolean).join(', ') || null;
+}
+
+export function paragraphsIn(text: string, heading: string | null = null): string | null {
+  const matches = [...text.matchAll(PARAGRAPH)];
+  // Numbers that begin late in the text would misname most of it.
+  if (!matches[0] || matches[0].index >= text.length / 3) return null;
+  const numbers = matches.map((match) => match[1] ?? match[2]).filter((number) => !heading?.startsWith(`${number}. `));
+  const [first, last] = [numbers[0], numbers.at(-1)];
+  if (first === undefined || (first === last && heading?.startsWith(first))) return null;
+  return first === last ? `para ${first}` : `paras ${first} to ${last}`;
 }
