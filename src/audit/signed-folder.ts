@@ -7,7 +7,7 @@ import { isSignedBy, type SigningKey, signWith } from '../ledger/key.js';
 import { copyPrivately, FileWriter, filesUnder, hashFile } from './files.js';
 
 export const FORMAT = 1;
-export const MANIFEST_FILE = 'manifest.json';
+const MANIFEST_FILE = 'manifest.json';
 const SIGNATURE_FILE = 'manifest.sig';
 
 /** What file managers and spreadsheets leave in a folder that they have shown. */

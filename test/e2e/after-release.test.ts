@@ -162,7 +162,7 @@ describe('the record, from Slack', () => {
     await firm.told(firm.officer, 'Only an auditor');
 
     await firm.auditor.command('export');
-    expect(await firm.auditor.submit({ From: '2030-01-02', To: '2030-01-01' })).toHaveProperty('From');
+    expect(await firm.auditor.submit({ From: '2030-01-02', To: '2030-01-01' })).toHaveProperty('To');
     await firm.auditor.submit({ From: '2020-01-01', To: '2999-01-01', Person: PEOPLE.employee });
     const zip = await firm.slack.waitFor(() => firm.auditor.files()[0], 100_000);
     const out = scratch();

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../../src/domain/package-path.js';
 import { readFile } from '../../src/library/read/read-file.js';
-import { analyseFile } from '../../src/library/tables/analyse.js';
 import { hasShared, shared } from '../support/files.js';
+import { analyseFile } from '../support/tables.js';
 
 const read = (path: string) => readFile(path, readFileSync(path), { ocr: false });
 

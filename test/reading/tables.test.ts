@@ -4,9 +4,9 @@ import { describe, expect, it, vi } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { PlainError } from '../../src/domain/errors.js';
 import { readFile } from '../../src/library/read/read-file.js';
-import { analyseFile } from '../../src/library/tables/analyse.js';
 import { readDelimited } from '../../src/library/tables/delimited.js';
 import { analyseTable } from '../../src/tools/analyse-table.js';
+import { analyseFile } from '../support/tables.js';
 
 const CLEAN = 'region,amount\nWest,125000.5\nEast,0.1\nWest,-200\nEast,0.2\n';
 const TOTALS = { operation: 'group', column: 'amount', by: 'region', aggregate: 'sum' };

@@ -1,21 +1,13 @@
-import { z } from 'zod';
 import { PlainError } from '../../domain/errors.js';
 import { group } from './group.js';
-import { TableQuery } from './query.js';
-import { readTable, type Table } from './read-table.js';
+import type { TableQuery } from './query.js';
+import type { Table } from './read-table.js';
 import { indexOfName, type Sheet } from './sheet.js';
 import { describe, missing, top } from './summaries.js';
 import { parseWhere } from './where.js';
 import { counted, shown } from './wording.js';
 
 const OPERATIONS = { group, missing, describe, top };
-
-/** The result of a recorded `analyse_table` step, worked out again from the original file. */
-export async function analyseFile(name: string, bytes: Uint8Array, stepArguments: unknown): Promise<string> {
-  const query = TableQuery.safeParse(stepArguments);
-  if (!query.success) throw new PlainError(`These are not a table's arguments: ${z.prettifyError(query.error)}`);
-  return analyse(await readTable(name, bytes), query.data);
-}
 
 /** The result in words and rows, ending with what it was worked out from. The same input gives the same text. */
 export function analyse(table: Table, query: TableQuery): string {

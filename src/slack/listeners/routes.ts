@@ -1,6 +1,7 @@
 import type { App } from '@slack/bolt';
 import type { ModalView, WebClient } from '@slack/web-api';
 import { z } from 'zod';
+import { FilterError } from '../../audit/filter.js';
 import type { Directory } from '../../cases/directory.js';
 import type { Desk } from '../../desk/desk.js';
 import { isStorageError, PlainError } from '../../domain/errors.js';
@@ -93,8 +94,9 @@ export function onSubmit(office: Office, name: FormName, handle: (submission: Su
     try {
       reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value });
     } catch (error) {
-      const firstField = Object.keys(view.state.values)[0] ?? '';
-      return ack({ response_action: 'errors', errors: { [firstField]: clip(explain(office, error), 1000) } });
+      const fields = Object.keys(view.state.values);
+      const atFault = fields.find((id) => error instanceof FilterError && error.field === id) ?? fields[0] ?? '';
+      return ack({ response_action: 'errors', errors: { [atFault]: clip(explain(office, error), 1000) } });
     }
     await (typeof reply === 'string' ? ack({ response_action: 'update', view: noticeModal(reply) }) : ack());
   });
