@@ -86,7 +86,10 @@ describe('a thread', () => {
   ])('keeps its tier for the follow-up: %s', async (question) => {
     const screening = await ask(screen, question, { thread: [...held, { question: 'thanks', tier: null }] });
     expect(screening.tier).toBe('sensitive');
-    expect(screening.reasons).toContainEqual({ layer: 'thread', text: expect.stringContaining('follows up a held question') });
+    expect(screening.reasons).toContainEqual({
+      layer: 'thread',
+      text: expect.stringContaining('follows up a held question'),
+    });
   });
 
   it.each(['ok, thanks!', 'How many days of annual leave do I get?'])('does not hold: %s', async (question) => {
