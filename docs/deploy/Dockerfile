@@ -10,6 +10,7 @@ WORKDIR /app
 COPY --from=build /app ./
 COPY manifest.yml ./
 COPY data data
+COPY docs/format.md docs/
 RUN install -d -o node -g node -m 0700 /var/lib/countersign
 USER node
 ENV COUNTERSIGN_HOME=/var/lib/countersign/home XDG_CACHE_HOME=/var/lib/countersign/cache HOST=0.0.0.0 PORT=3000
