@@ -10,6 +10,8 @@ type Tasks = typeof tasks;
 const LONG_TASKS: readonly (keyof Tasks)[] = ['digestFile', 'digestBytes', 'restore'];
 /** A file that needs more than this fails alone, and the process lives. */
 const HEAP_MB = 1536;
+/** Readers give way to questions, but not so far that a busy machine starves them. */
+const NICE = 4;
 
 /** Everything that would block the event loop runs here. Threads start on demand, and end when idle. */
 export class Workers {
@@ -27,7 +29,7 @@ export class Workers {
       atomics: 'disabled' as const,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     };
-    this.readers = new Piscina({ ...options, maxThreads: this.threads, idleTimeout: 1_000, niceIncrement: 10 });
+    this.readers = new Piscina({ ...options, maxThreads: this.threads, idleTimeout: 1_000, niceIncrement: NICE });
     this.helper = new Piscina({ ...options, maxThreads: 1, idleTimeout: 30_000 });
     // A thread that dies between tasks is replaced, and has lost nothing.
     for (const pool of [this.readers, this.helper]) pool.on('error', () => {});
