@@ -40,7 +40,7 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
   let asked: Promise<Screening> | undefined;
 
   for (const model of models) {
-    const chat = model.open({ signal, record: (data) => cases.record(c.id, { type: 'model.called', data }) });
+    const chat = model.open({ signal, record: (data) => cases.note(c.id, { type: 'model.called', data }) });
     const judge = model.provider === 'offline' ? null : chat;
     // The screen runs beside the agent. Only another language model can make good a screening that erred.
     asked = asked?.then((before) => (judge && erred(before) ? screenWith(judge) : before)) ?? screenWith(judge);
@@ -74,7 +74,7 @@ async function draftWith(researcher: Researcher, c: Case, chat: Chat): Promise<D
     maxSteps,
     onEvent: (event) => {
       if (event.type !== 'tool_finished') return;
-      cases.record(c.id, { type: 'tool.called', data: event.step });
+      cases.note(c.id, { type: 'tool.called', data: event.step });
       steps.push(event.step);
     },
   });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Statement } from 'better-sqlite3';
 import { PlainError } from '../domain/errors.js';
-import type { CaseEvents, CaseFact, Person, RecordedEvent } from '../domain/events.js';
+import type { CaseEvents, CaseFact, Fact, Person, RecordedEvent } from '../domain/events.js';
 import type { Step } from '../domain/research.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Case, CaseState } from './case.js';
@@ -41,6 +41,11 @@ export class CaseStore {
 
   record(id: string, fact: CaseFact, actor: Person | null = null): Case {
     return this.ledger.transact(() => this.apply(id, this.get(id), fact, actor));
+  }
+
+  /** Records a step of a run, which changes no state and so need not wait for the disk. */
+  note(id: string, fact: Fact<'model.called' | 'tool.called'>): Case {
+    return this.ledger.note(() => this.apply(id, this.get(id), fact, null));
   }
 
   find(id: string): Case | null {

@@ -10,6 +10,11 @@ export interface Ledger {
   readonly db: Database;
   /** One BEGIN IMMEDIATE transaction, which commits whole or not at all. It nests, and never awaits. */
   transact<T>(work: () => T): T;
+  /**
+   * The same without waiting for the disk, for noting what has already happened. It survives a kill at once, and a
+   * power cut from the next `transact` on, so nothing that is shown or decided can outlast it.
+   */
+  note<T>(work: () => T): T;
   /** Adds to the chain, and returns the event as it will read back. */
   append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T>;
   /** Every event that names the case, oldest first. */

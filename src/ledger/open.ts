@@ -105,6 +105,16 @@ class SqliteLedger extends EventReader implements Ledger {
     return this.#transaction.immediate(work) as T;
   }
 
+  note<T>(work: () => T): T {
+    if (this.db.inTransaction) return this.transact(work);
+    this.db.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return this.transact(work);
+    } finally {
+      this.db.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
   append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T> {
     const { body, texts } = encodeBody(event as NewEvent);
     const bodyHash = sha256(body);

@@ -107,8 +107,8 @@ export class Delivery {
       if (!ts || !UNEDITABLE.has(failure?.cause ?? '')) throw error;
       return this.replace(index, ts, message, last);
     }
-    // One commit serves for both, since each waits for the disk.
-    this.post.desk.cases.ledger.transact(() => {
+    // If a power cut loses this, the part is still marked as sending, and is found again.
+    this.post.desk.cases.ledger.note(() => {
       this.shown(index, landed.ts, sending);
       if (last && !landed.astray && this.letter.parts.length === index + 1) this.finish();
     });
