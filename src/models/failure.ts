@@ -74,8 +74,8 @@ function causeOfStatus(status: number, said: string): Cause {
 }
 
 function causeOfThrow(error: unknown): Cause {
-  // The SDKs report Node's own time-outs, such as for a connection, in these words and with no cause.
-  if (error instanceof TimedOut || messageOf(error).startsWith('Request timed out')) return 'timeout';
+  // The SDKs report Node's time-outs and their own, which can beat ours, in these words and with no cause.
+  if (error instanceof TimedOut || /^(Request timed|Timed) out/.test(messageOf(error))) return 'timeout';
   if (error instanceof BadToolCall) return 'tool_call';
   // A failure of the network is wrapped around the system's own error; one of parsing stands alone.
   return error instanceof Error && error.cause !== undefined ? 'unreachable' : 'garbled';

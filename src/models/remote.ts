@@ -97,7 +97,7 @@ async function attempt({ endpoint, adapter, request, signal, record }: Call): Pr
   return result;
 }
 
-/** An SDK's own time-out ends with the headers, so a body that stalls would hang for ever. */
+/** The OpenAI SDK's own time-out ends with the headers, so a body that stalls would hang for ever. */
 async function withDeadline<T>(ms: number, signal: AbortSignal, run: (either: AbortSignal) => Promise<T>): Promise<T> {
   const either = new AbortController();
   const stop = (): void => either.abort();
