@@ -5,6 +5,7 @@ Needs: pip install pypdf chromadb langchain-text-splitters "tokenizers==0.22.*"
 """
 
 import json
+import logging
 import os
 import resource
 import sys
@@ -12,6 +13,7 @@ import tempfile
 import time
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+logging.getLogger("pypdf").setLevel(logging.ERROR)
 
 import chromadb
 from chromadb.utils.embedding_functions import ONNXMiniLM_L6_V2
