@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type AssistantMessage, newCallId, type ToolCall, type ToolDefinition } from './chat.js';
+import { withoutLatex } from './latex.js';
 
 const writtenCall = z
   .object({ name: z.string(), arguments: z.unknown().optional(), parameters: z.unknown().optional() })
@@ -8,12 +9,12 @@ const writtenCalls = z.union([z.array(writtenCall), writtenCall.transform((call)
 
 const TAGGED_CALL = /<tool_call>([\s\S]*?)(?:<\/tool_call>|$)/g;
 
-/** Mends what a server leaves in a small model's text: its thinking, and tool calls that it wrote out. */
+/** Mends what a server leaves in a small model's text: its thinking, tool calls that it wrote out, and LaTeX. */
 export function tidyReply(message: AssistantMessage, tools: readonly ToolDefinition[]): AssistantMessage {
   const text = withoutThinking(message.text);
   const calls = message.calls.length === 0 && tools.length > 0 ? callsIn(text, tools) : [];
   // The provider's own form has no such calls, so it could not be replayed beside their results.
-  return calls.length > 0 ? { role: 'assistant', text: '', calls } : { ...message, text };
+  return calls.length > 0 ? { role: 'assistant', text: '', calls } : { ...message, text: withoutLatex(text) };
 }
 
 /** Some templates open the tag in the prompt, so only its end is in the reply. A cut-off reply has only its start. */
