@@ -34,10 +34,13 @@ type Counts = Map<Feature, number>;
 const K1 = 0.6;
 const B = 0.6;
 const USUAL_HEADING = 8;
+const SIEVE_MASK = 0xfff;
 
 /** Scores pages against one question. */
 export class Matcher {
   private readonly byFirstTerm = new Map<Term, Feature[]>();
+  /** Marks the low bits of each first term. Most of a page's terms stop here, which is cheaper than the map. */
+  private readonly sieve = new Uint8Array(SIEVE_MASK + 1);
 
   constructor(
     query: Query,
@@ -48,6 +51,7 @@ export class Matcher {
     const terms = [...query.terms].map(([term, weight]) => ({ phrase: [term], weight }));
     for (const { phrase, weight } of [...terms, ...query.phrases]) {
       const first = phrase[0] ?? 0;
+      this.sieve[first & SIEVE_MASK] = 1;
       this.byFirstTerm.set(first, [...(this.byFirstTerm.get(first) ?? []), { key: phrase.join(), phrase, weight }]);
     }
   }
@@ -88,15 +92,19 @@ export class Matcher {
   private count(terms: Uint32Array): Counts {
     const counts: Counts = new Map();
     for (let at = 0; at < terms.length; at++) {
-      const features = this.byFirstTerm.get(terms[at] ?? 0);
-      if (!features) continue;
-      for (const feature of features) {
-        const whole = feature.phrase.every((term, offset) => terms[at + offset] === term);
-        if (whole) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+      const term = terms[at] ?? 0;
+      if (this.sieve[term & SIEVE_MASK] === 0) continue;
+      for (const feature of this.byFirstTerm.get(term) ?? []) {
+        if (standsAt(feature.phrase, terms, at)) counts.set(feature, (counts.get(feature) ?? 0) + 1);
       }
     }
     return counts;
   }
+}
+
+function standsAt(phrase: Phrase, terms: Uint32Array, at: number): boolean {
+  for (let offset = 1; offset < phrase.length; offset++) if (terms[at + offset] !== phrase[offset]) return false;
+  return true;
 }
 
 /** `length` is 1 for a text of the usual length. */

@@ -45,6 +45,17 @@ const ENOUGH_POINTERS = 5;
 
 type Signs = Record<keyof typeof WEIGHTS, number>;
 
+const SIGNS = Object.keys(WEIGHTS) as (keyof Signs)[];
+
+/** A word of the question's subject, as one document sees it. */
+interface SubjectWord {
+  weight: number;
+  /** The word and the glossary's other ways to say it, as a match names them. */
+  keys: string[];
+  /** One of them is in the document's name or title. */
+  inLabel: boolean;
+}
+
 export function rank(pages: readonly MatchedPage[], query: Query, narrowing: Narrowing): RankedPage[] {
   const bestPassage = Math.max(Number.EPSILON, ...pages.map(({ match }) => match.passage));
   const bestPage = Math.max(Number.EPSILON, ...pages.map(({ match }) => match.page));
@@ -52,30 +63,30 @@ export function rank(pages: readonly MatchedPage[], query: Query, narrowing: Nar
   const closenesses = pages.flatMap(({ match }) => match.closeness ?? []);
   const usualCloseness = closenesses.reduce((sum, value) => sum + value, 0) / (closenesses.length || 1);
   const distinctions = distinctionsOf(pages.map(({ match }) => match));
+  const pointers = [...new Set(query.pointers.map(String))];
+  const signposts = query.pointers.filter((phrase) => phrase.length > 1).map(String);
+  const subjectIn = subjectsOf(query);
   const ranked = pages.map((matched, index) => {
     const { holding, match, neighbours } = matched;
     const { name = 0, period = 0 } = narrowing.fit.get(holding) ?? {};
-    const label = labelOf(holding).terms;
+    const subject = subjectIn(holding);
     const signs: Signs = {
       passage: match.passage / bestPassage,
       page: match.page / bestPage,
       heading: match.heading / bestPassage,
       distinction: distinctions[index] ?? 0,
-      signpost: Number(query.pointers.some((phrase) => phrase.length > 1 && match.headed.has(phrase.join()))),
-      pointed: Math.min(
-        1,
-        new Set(query.pointers.map(String).filter((key) => match.present.has(key))).size / ENOUGH_POINTERS,
-      ),
+      signpost: Number(signposts.some((key) => match.headed.has(key))),
+      pointed: Math.min(1, pointers.filter((key) => match.present.has(key)).length / ENOUGH_POINTERS),
       closeness: match.closeness ?? usualCloseness,
-      coverage: shareOf(query, (phrase) => match.present.has(phrase.join()) || phrase.every((term) => label.has(term))),
-      title: shareOf(query, (phrase) => phrase.every((term) => label.has(term))),
+      coverage: shareOf(subject, ({ inLabel, keys }) => inLabel || keys.some((key) => match.present.has(key))),
+      title: shareOf(subject, ({ inLabel }) => inLabel),
       name,
       period,
       neighbours,
       length: Math.log(1 + match.words) / 5,
       notInForce: holding.entry.info.status === 'in_force' ? 0 : 1,
     };
-    const score = Object.entries(WEIGHTS).reduce((sum, [sign, weight]) => sum + weight * signs[sign as keyof Signs], 0);
+    const score = SIGNS.reduce((sum, sign) => sum + WEIGHTS[sign] * signs[sign], 0);
     return { ...matched, score, signs };
   });
   return ranked.sort((a, b) => b.score - a.score);
@@ -96,13 +107,30 @@ function distinctionsOf(matches: readonly PageMatch[]): number[] {
   return sums.map((sum) => (trust * sum) / best);
 }
 
-/** How much of the question's subject passes a test, in its own words or the glossary's. */
-function shareOf({ subject }: Query, has: (phrase: Phrase) => boolean): number {
+function subjectsOf({ subject }: Query): (holding: Holding) => SubjectWord[] {
+  const words = subject.map(({ term, weight, alternatives }) => {
+    const phrases = [[term], ...alternatives];
+    return { weight, phrases, keys: phrases.map(String) };
+  });
+  const known = new Map<Holding, SubjectWord[]>();
+  return (holding) => {
+    const label = labelOf(holding).terms;
+    const isInLabel = (phrase: Phrase): boolean => phrase.every((term) => label.has(term));
+    const seen =
+      known.get(holding) ??
+      words.map(({ weight, phrases, keys }) => ({ weight, keys, inLabel: phrases.some(isInLabel) }));
+    known.set(holding, seen);
+    return seen;
+  };
+}
+
+/** How much of the question's subject passes a test. */
+function shareOf(subject: readonly SubjectWord[], passes: (word: SubjectWord) => boolean): number {
   let found = 0;
   let total = 0;
-  for (const { term, weight, alternatives } of subject) {
-    total += weight;
-    if (has([term]) || alternatives.some(has)) found += weight;
+  for (const word of subject) {
+    total += word.weight;
+    if (passes(word)) found += word.weight;
   }
   return found / (total || 1);
 }
