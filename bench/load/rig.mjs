@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { packagePath } from '../../dist/domain/package-path.js';
 import { startSandbox } from '../../dist/sandbox/sandbox.js';
 import { PEOPLE } from '../../dist/sandbox/workspace-seed.js';
+import { localEmbedder } from '../library/support.mjs';
 import { command, MAIN, settingsFor, spawnBot } from '../support/bot-process.mjs';
 import { modelServer } from '../support/model-server.mjs';
 
@@ -17,7 +18,10 @@ const PATIENCE_MS = 300_000;
 /** A home folder with the regulators' library in it, which each part starts from a copy of. */
 export async function prepare(cache, embeddings) {
   const [docs, home] = [join(cache, 'docs'), join(cache, `home-${embeddings}`)];
-  const settings = { COUNTERSIGN_DOCS: docs, EMBEDDINGS: embeddings, HOME: process.env.HOME };
+  const { HOME, XDG_CACHE_HOME } = process.env;
+  const settings = { COUNTERSIGN_DOCS: docs, EMBEDDINGS: embeddings, HOME, XDG_CACHE_HOME };
+  // The bot is given no proxy or certificates, so its model is fetched here.
+  if (embeddings === 'local') await (await localEmbedder()).close();
   if (existsSync(home)) return { home, settings };
   if (!existsSync(docs)) cpSync(join(DATA, 'regulators'), docs, { recursive: true });
   mkdirSync(`${home}.part`, { recursive: true });
@@ -61,7 +65,9 @@ export async function openRig(prepared, { bare, channels = 4, modelMs = 0, rateL
     ...settings,
   };
   const bot = spawnBot(env, [...nodeFlags, ...(bare ? [packagePath('bench/load/bare-bolt.mjs')] : [MAIN, 'start'])]);
-  if (!(await bot.ready)) throw new Error(`It did not start: ${bot.faults.join('\n')}`);
+  const ready = await bot.ready;
+  if (!ready) throw new Error(`It did not start: ${bot.faults.join('\n')}`);
+  if (ready.embeddings === 'none' && env.EMBEDDINGS !== 'none') throw new Error('It started without its embeddings.');
 
   const texts = readFileSync(join(DATA, 'regulators.jsonl'), 'utf8')
     .trim()

@@ -1,10 +1,12 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readJsonLines } from '../../src/cli/batch.js';
+import { screenFor } from '../../src/cli/wiring/screen.js';
 import { packagePath } from '../../src/domain/package-path.js';
 import { scoreScreen, screenLine } from '../../src/eval/screen.js';
 import type { Embedder } from '../../src/models/embedder.js';
+import { parsePolicy } from '../../src/policy/load.js';
 import { hasShared, scratch, shared } from '../support/files.js';
 import { ask, BARE, CAPITAL_VERDICT, screenWith } from './support.js';
 
@@ -207,6 +209,17 @@ describe('embeddings', () => {
   it('are skipped, and that is said, if they fail at the start', async () => {
     const firm = await screenWith(SMALL.replace('red beta', 'crash'), colours());
     expect(firm.skipped[0]).toMatch(/words alone.*the process died/);
+  });
+
+  it("explain a slow start through the caller's log", async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const warn = vi.fn();
+    const parts = { ...colours(), models: [], warn };
+    const starting = screenFor({ COUNTERSIGN_HOME: scratch() }, parsePolicy(SMALL, { fill: {} }), parts);
+    vi.runAllTimers();
+    await starting;
+    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Teaching the risk screen'));
   });
 
   it('are cached with the weights, and made again when stale or damaged', async () => {

@@ -129,7 +129,10 @@ export class Bot {
     await slack.start();
     this.chores.signal.throwIfAborted();
     this.schedule(researcher, slack, queue, key);
-    log.info({ port: this.port, mode: access.mode, policy: policy.version }, 'ready');
+    log.info(
+      { port: this.port, mode: access.mode, policy: policy.version, embeddings: researcher.embeddings },
+      'ready',
+    );
   }
 
   /** Finishes the work in hand, or puts it back in the queue. */

@@ -78,7 +78,8 @@ async function screen(file: string, env: Environment): Promise<Report> {
   const models = modelsFor(env);
   const embedder = await embedderFor(env, tell);
   try {
-    const score = await scoreScreen(lines, await screenFor(env, policy, { embedder, models }), unrecordedChat(models));
+    const riskScreen = await screenFor(env, policy, { embedder, models, warn: tell });
+    const score = await scoreScreen(lines, riskScreen, unrecordedChat(models));
     return { figures: score, text: describeScreenScore(score) };
   } finally {
     await embedder?.close();

@@ -38,7 +38,7 @@ async function run(words: string[], options: Options, env: Environment): Promise
   const models = modelsFor(env);
   const embedder = await embedderFor(env, tell);
   try {
-    const screen = await screenFor(env, policy, { embedder, models });
+    const screen = await screenFor(env, policy, { embedder, models, warn: tell });
     for (const layer of screen.skipped) tell(layer);
     const chat = unrecordedChat(models);
     const thread: { question: string; tier: string | null }[] = [];

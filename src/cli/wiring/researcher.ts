@@ -30,7 +30,7 @@ export async function openResearcher(env: Environment, options: Options): Promis
   const embedder = await embedderFor(env, warn);
   const ledger = openLedger(homeFolder(env), clock);
   const library = await openLibraryFor(env, ledger, { embedder, warn });
-  const screen = await screenFor(env, policy, { embedder, models });
+  const screen = await screenFor(env, policy, { embedder, models, warn });
   ledger.transact(() => {
     const { version, text } = policy;
     if (ledger.latest('policy.loaded')?.data.version === version) return;

@@ -4,7 +4,6 @@ import { createScreen, type Screen } from '../../checks/screen/screen.js';
 import type { Chat, Model } from '../../models/chat.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Policy } from '../../policy/policy.js';
-import { tell } from '../output.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
 
 const NOTICEABLE_MILLISECONDS = 2000;
@@ -13,9 +12,11 @@ interface ScreenParts {
   embedder: Embedder | null;
   /** The first is the main one. */
   models: readonly Model[];
+  warn: (message: string) => void;
 }
 
-export async function screenFor(env: Environment, policy: Policy, { embedder, models }: ScreenParts): Promise<Screen> {
+export async function screenFor(env: Environment, policy: Policy, parts: ScreenParts): Promise<Screen> {
+  const { embedder, models, warn } = parts;
   const { SCREEN_MODEL } = readSettings(env, {
     SCREEN_MODEL: z
       .string()
@@ -25,7 +26,7 @@ export async function screenFor(env: Environment, policy: Policy, { embedder, mo
   });
   const offline = (models[0]?.provider ?? 'offline') === 'offline';
   const notice = setTimeout(() => {
-    if (embedder?.local) tell('Teaching the risk screen its examples. Later starts are quick.');
+    if (embedder?.local) warn('Teaching the risk screen its examples. Later starts are quick.');
   }, NOTICEABLE_MILLISECONDS);
   return createScreen({
     policy,
