@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import type { Citation } from './citations.js';
 import { blank, contains, type Span, spanOf } from './spans.js';
 
@@ -53,7 +54,7 @@ function pointsOnly(text: string): boolean {
 }
 
 function sentencesOf(shape: string): Span[] {
-  const ends = [...[...shape.matchAll(SENTENCE_END)].map((match) => spanOf(match).end), shape.length];
+  const ends = [...matchesOf(shape, SENTENCE_END).map((match) => spanOf(match).end), shape.length];
   return ends.map((end, index) => ({ start: ends[index - 1] ?? 0, end }));
 }
 
@@ -62,7 +63,7 @@ type Piece = Pick<Claim, 'start' | 'end' | 'text' | 'own'>;
 /** A citation covers the words before it, unless one leads in ("According to …"), when all cover the sentence. */
 function piecesOf(sentence: Span, masked: string, citations: readonly Citation[]): Piece[] {
   const text = masked.slice(sentence.start, sentence.end);
-  const groups = [...text.matchAll(GROUPS)].map(spanOf);
+  const groups = matchesOf(text, GROUPS).map(spanOf);
   const leads = groups.some(({ start }) =>
     LEADS_IN.test(text.slice(Math.max(0, start - 12), start).replace(/[^\P{L}a-z]/giu, 'x')),
   );

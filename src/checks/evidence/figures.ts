@@ -1,4 +1,5 @@
 import type { Decimal } from 'decimal.js';
+import { matchesOf } from '../../domain/matches.js';
 import { DATE, readDate, type WrittenDate } from '../../domain/number-dates.js';
 import { CURRENCY, currencyOf, SCALE, SCALE_LETTER, scaleOf } from '../../domain/number-units.js';
 import { FRACTION, NUMBER_WORDS, readFraction, readWords } from '../../domain/number-words.js';
@@ -64,7 +65,7 @@ const FIGURE = new RegExp(`(?:(?=[\\d½¼¾$₹₨€£¥.])|(?<![a-z])(?=[a-z])
 export function findFigures(original: string): Figure[] {
   const text = withAsciiDigits(original);
   const figures: Figure[] = [];
-  for (const match of text.matchAll(FIGURE)) {
+  for (const match of matchesOf(text, FIGURE)) {
     const previous = figures.at(-1);
     const figure = figureOf(match, previous);
     if (previous?.kind === 'amount' && figure.kind === 'amount') joinRange(previous, figure, text);

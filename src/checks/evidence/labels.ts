@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import type { Figure, Label } from './figures.js';
 import { type Span, spanOf, textAfter, textBefore } from './spans.js';
 
@@ -50,7 +51,7 @@ function continuesList(gap: string): boolean {
 
 /** "Tier II" gets the key of "Tier 2". */
 export function romanLabels(text: string): Label[] {
-  return [...text.matchAll(ROMAN_GRADE)].map((match) => {
+  return matchesOf(text, ROMAN_GRADE).map((match) => {
     const [, grade = '', numeral = ''] = match;
     const key = grade.toLowerCase() + (ROMAN.indexOf(numeral.toUpperCase()) + 1);
     return { kind: 'label', ...spanOf(match), key, isMarker: false };

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import { type Span, spanOf } from './spans.js';
 
 const REST = '[^\\s<>|\\ue000]';
@@ -24,7 +25,7 @@ const LINK = new RegExp(
 const LOOKALIKE = /^[^:@]*\.(?:In|Us|Me|Co|Bank|Top)$|^(?!WWW)[A-Z][\w.-]*\.(?!COM|ORG|NET)(?:[A-Z]+|No)\/\d/;
 
 export function findLinks(text: string): Span[] {
-  return [...text.matchAll(LINK)]
+  return matchesOf(text, LINK)
     .filter(([link]) => !LOOKALIKE.test(link))
     .map((match) => {
       const { start, end } = spanOf(match);

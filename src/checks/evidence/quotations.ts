@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import { CITED } from './claims.js';
 import { findRun, type Letters, lettersOf } from './letters.js';
 import { blank, type Span, spanOf } from './spans.js';
@@ -24,8 +25,8 @@ const CITATIONS = new RegExp(`${CITED}+`, 'g');
 
 /** Block quotations, and words between quotation marks. `text` is the draft before any masking. */
 export function findQuotations(masked: string, text: string): Quotation[] {
-  const blocks = [...masked.matchAll(BLOCK)].map(spanOf);
-  const inline = [...blank(masked, blocks, '\n').matchAll(INLINE)].map(spanOf);
+  const blocks = matchesOf(masked, BLOCK).map(spanOf);
+  const inline = matchesOf(blank(masked, blocks, '\n'), INLINE).map(spanOf);
   return [...blocks.flatMap((block) => quotedIn(block, masked)), ...inline]
     .map((span) => ({ ...span, words: wordsIn(span, masked, text) }))
     .filter(({ words }) => /[\p{L}\d]/u.test(words))
@@ -43,7 +44,7 @@ function quotedIn(block: Span, masked: string): Span[] {
 }
 
 function wordsIn(span: Span, masked: string, text: string): string {
-  const citations = [...masked.slice(span.start, span.end).matchAll(CITATIONS)].map(spanOf);
+  const citations = matchesOf(masked.slice(span.start, span.end), CITATIONS).map(spanOf);
   return blank(text.slice(span.start, span.end), citations, ' ')
     .replace(/\n {0,3}>/g, '\n')
     .replace(/^["“„«「'‘]|["”“»」'’]$/g, '');

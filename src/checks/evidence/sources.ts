@@ -1,4 +1,5 @@
 import { citationOf, type Passage } from '../../domain/documents.js';
+import { matchesOf } from '../../domain/matches.js';
 import { Exact } from '../../domain/numbers.js';
 import type { Step } from '../../domain/research.js';
 import { type Listing, readListings } from '../../models/markup.js';
@@ -153,7 +154,7 @@ const IMPLIED: [pattern: string, face: number, traits: Partial<Amount>][] = [
 const ANY_IMPLIED = new RegExp(`\\b(?:${IMPLIED.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'gi');
 
 function impliedAmounts(text: string): Amount[] {
-  return [...text.matchAll(ANY_IMPLIED)].flatMap((match) => {
+  return matchesOf(text, ANY_IMPLIED).flatMap((match) => {
     const implied = IMPLIED[match.slice(1).findIndex(Boolean)];
     return implied ? [amountOf(spanOf(match), new Exact(implied[1]), { ...implied[2], inWords: true })] : [];
   });

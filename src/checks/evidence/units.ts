@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import { BASIS_POINTS, CURRENCY, currencyOf, PERCENT, SCALE, scaleOf } from '../../domain/number-units.js';
 
 /** Units of one family convert exactly. Days and months do not: 90 days is not three months. */
@@ -55,7 +56,7 @@ const ANY_CURRENCY = new RegExp(`[$₹€£¥]|(?<![a-z])${CURRENCY}(?![a-z])`, 
 /** `outsideFigures` is the text with its figures blanked: a scale that belongs to one figure is not the table's. */
 export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {
   const headings = outsideFigures.replaceAll('_', ' ');
-  const powers = [...headings.matchAll(LONE_SCALE)].map(([, word, letter]) => scaleOf(word ?? letter ?? 'thousand'));
+  const powers = matchesOf(headings, LONE_SCALE).map(([, word, letter]) => scaleOf(word ?? letter ?? 'thousand'));
   const units = [...new Set(headings.match(ANY_UNIT))].flatMap((word) => unitOf(word) ?? []);
   const currencies = [...new Set(text.replaceAll('_', ' ').match(ANY_CURRENCY))].flatMap(
     (sign) => currencyOf(sign) ?? [],

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../domain/matches.js';
 import { plain, wordsOf } from '../../policy/phrase.js';
 import { DRAFT_SIGNS, type Sign } from './draft-signs.js';
 import { quoted, sentencesOf } from './sentences.js';
@@ -41,7 +42,7 @@ function ownWords(draft: string): string {
 }
 
 function shows(sentence: string, { pattern }: Sign): boolean {
-  return [...sentence.matchAll(pattern)].some(({ index }) => {
+  return matchesOf(sentence, pattern).some(({ index }) => {
     const before = sentence.slice(Math.max(index - 120, 0), index);
     return !UNASSERTED.test(before);
   });
