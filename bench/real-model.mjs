@@ -1,5 +1,8 @@
 // Scores a model on a llama.cpp server through both of its APIs, beside the offline model, with `countersign eval`.
 // Usage: node bench/real-model.mjs [--url http://127.0.0.1:8080] [--questions FILE] [--out FOLDER]
+// For SmolLM2, convert it with real-model/to_gguf.py, and start llama-server with:
+//   -c 8192 --temp 0 --jinja --skip-chat-parsing --chat-template-file bench/real-model/smollm2.jinja
+// Read the "Drafts" line of each score: when the server fails, the offline model answers in its place.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

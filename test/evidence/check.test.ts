@@ -177,6 +177,29 @@ describe('calculations', () => {
     ).toEqual([]);
   });
 
+  it.each([
+    ['7 * 3000', 'What is 7% of 3,000?', '21,000'],
+    ['3000 / 7', 'A fee of 3,000 is 7 per cent of what?', '428.57'],
+    ['₹3,000 * 25', 'What is 25 bps on ₹3,000?', '₹75,000'],
+    ['2000 * 11.5', 'What capital do assets of 2,000 call for?', '23,000 [capital.pdf p.1]'],
+  ])('may not take a rate for a plain number, as in %s', (expression, question, result) => {
+    expect(check(`It is ${result}.`, [found, calculated(expression)], question).findings).toMatchObject([
+      { kind: 'input', text: expect.stringContaining('is a rate') },
+    ]);
+  });
+
+  it.each([
+    [['7% * 3000'], 'What is 7% of 3,000?', '210'],
+    [['7 * 3000 / 100'], 'What is 7% of 3,000?', '210'],
+    [['7 * 3000', '21000 / 100', '210 + 3000'], 'Add 7% to 3,000.', '3,210'],
+    [['7 * 3'], 'What is 7% a year over 3 years?', '21%'],
+    [['14 / 7'], 'How many times 7% is 14%?', '2'],
+    [['3000 * 0.07 * 7'], 'What is the interest at 7% on 3,000 for 7 years?', '1,470'],
+  ])('may take a rate at face value where the scale comes out right: %j', (expressions, question, result) => {
+    const steps = expressions.map((expression) => calculated(expression));
+    expect(check(`It is ${result}.`, steps, question).findings).toEqual([]);
+  });
+
   it.each(['₹18,000 crore', '$18,000', '18,000%', '₹18,500'])('do not support %s', (total) => {
     expect(check(`It comes to ${total} [travel.pdf p.2].`, [found, calculated('6000 * 3')], PUNE).kinds).toEqual([
       'figure',
@@ -247,10 +270,29 @@ describe('statements', () => {
     ['Staff must keep their receipts.', []],
     ['Business class is fine on long journeys.', [found]],
     ['I could not find that, but banks must report it at once.', [found]],
+    ['The documents do not say. However, it is stated that pets travel free.', [found]],
     ['The minimum is 11.5%.', [found]],
     ['The minimum is 11.5% [capital.pdf p.1].\n\nThe policy also allows staff to accept gifts from vendors.', [found]],
   ])('need a citation in %j', (draft, steps) => {
     expect(check(draft, steps).kinds).toEqual(['uncited']);
+  });
+
+  const LOCKER = 'What does a safe deposit locker cost?';
+
+  it.each([[[]], [[searched()]], [[step('calculate', { isError: true })]]])(
+    'may not answer from memory when no tool gave anything (%#)',
+    (steps) => {
+      const draft = 'The cost of a locker varies with its size and the branch.';
+      expect(check(draft, steps, LOCKER).kinds).toEqual(['uncited']);
+    },
+  );
+
+  it.each([
+    ['I found nothing on that. Branch Operations keeps the costs of lockers.', LOCKER],
+    ['To work out the locker cost I need its size and the branch.', LOCKER],
+    ['Good morning! Happy to help with policies, ratios and tables.', 'Good morning, can you help?'],
+  ])('may still decline, ask back or chat with no tool result: %j', (draft, question) => {
+    expect(check(draft, [], question).findings).toEqual([]);
   });
 
   const listing = step('list_documents', {

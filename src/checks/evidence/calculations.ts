@@ -7,7 +7,7 @@ import type { Amount } from './figures.js';
 import { type Input, inputsOf, isConstant, isStructural } from './inputs.js';
 import { datesIn, readingsOf, takesTableUnits } from './match.js';
 import type { Source, Sources } from './sources.js';
-import type { Unit } from './units.js';
+import { isRate, type Unit } from './units.js';
 
 /** A calculation whose inputs have been traced. */
 export interface Working extends Calculation {
@@ -24,6 +24,9 @@ export interface Working extends Calculation {
 interface TracedInput {
   text: string;
   value: Decimal | null;
+  role: Input['role'];
+  /** Typed with no unit, though its source has that number only as a rate. */
+  isBareRate: boolean;
   /** `uncited` is a page that a tool returned but the draft does not cite. */
   origin: 'source' | 'working' | 'constant' | 'uncited' | 'none';
   /** For an officer. */
@@ -91,6 +94,8 @@ function traceInput(input: Input, { draft, sources, workings, cues }: Setting): 
   const untraced: TracedInput = {
     text: token.text,
     value,
+    role: input.role,
+    isBareRate: false,
     origin: 'none',
     from: '',
     roots: [],
@@ -99,8 +104,11 @@ function traceInput(input: Input, { draft, sources, workings, cues }: Setting): 
   };
   const among = (candidates: readonly Source[], origin: 'source' | 'uncited'): TracedInput | null => {
     for (const source of candidates) {
-      const measure = measureIn(source, input);
-      if (measure) return { ...untraced, origin, from: source.name || 'the question', roots: [source], measure };
+      const measures = measuresIn(source, input);
+      const measure = measures.find((each) => Object.values(each).flat().length > 0) ?? measures[0];
+      if (!measure) continue;
+      const isBareRate = measures.every(({ units }) => units.some(isRate));
+      return { ...untraced, origin, from: source.name || 'the question', roots: [source], measure, isBareRate };
     }
     return null;
   };
@@ -119,28 +127,26 @@ function traceInput(input: Input, { draft, sources, workings, cues }: Setting): 
   return among(shown, 'uncited') ?? untraced;
 }
 
-/** Null if the source does not hold the input. */
-function measureIn(source: Source, { token }: Input): Measure | null {
-  if (token.type === 'date') return datesIn(source, [token.date]).length > 0 ? { ...NO_MEASURE, units: ['day'] } : null;
+/** One for each place where the source holds the input. */
+function measuresIn(source: Source, { token }: Input): Measure[] {
+  if (token.type === 'date') return datesIn(source, [token.date]).map(() => ({ ...NO_MEASURE, units: ['day'] }));
   const amounts = source.figures().flatMap((figure) => (figure.kind === 'amount' ? readingsOf(figure) : []));
-  const measures = amounts.flatMap((amount) => measureAs(token, amount, source) ?? []);
-  return measures.find((measure) => Object.values(measure).flat().length > 0) ?? measures[0] ?? null;
+  return amounts.flatMap((amount) => measureAs(token, amount, source) ?? []);
 }
 
 /** An input may be an amount in full, at its face value, in another scale, or a rate as 0.05 or 1.05. */
 function measureAs(token: NumberToken, amount: Amount, source: Source): Measure | null {
   const value = token.value.abs();
   const { face, power, unit, currency } = amount;
-  const isRate = unit === 'percent' || unit === 'basis point';
-  if (isRate || token.unit === '%') {
+  if (isRate(unit) || token.unit === '%') {
     const rate = timesTenTo(face, unit === 'basis point' ? -4 : -2);
     if (
-      !isRate &&
+      !isRate(unit) &&
       !(takesTableUnits(amount, source) && (source.kind === 'asker' || source.tableUnits().units.includes('percent')))
     )
       return null;
     if (value.equals(rate) || (token.unit !== '%' && value.minus(1).abs().equals(rate))) return NO_MEASURE;
-    return isRate && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [unit] } : null;
+    return isRate(unit) && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [unit] } : null;
   }
   if (value.precision() !== face.precision()) return null;
   const table = source.tableUnits();

@@ -7,6 +7,7 @@ import { claimAt, type Draft, readDraft, sourcesFor } from './draft.js';
 import { lettersOf } from './letters.js';
 import { linksIn } from './links.js';
 import { isQuoted, isTerm, type Quotation } from './quotations.js';
+import { checkRates } from './rates.js';
 import { gatherSources, type Materials, type Source, type Sources, sourceCited } from './sources.js';
 import { excerpt } from './spans.js';
 import { checkStatements } from './statements.js';
@@ -36,6 +37,7 @@ function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Eviden
     ...checkCitations(draft, sources),
     ...[...misquoted.values()].flatMap((finding) => finding ?? []),
     ...checkInputs(scene.workings, traces),
+    ...checkRates(traces),
     ...traces.flatMap(({ finding }) => finding ?? []),
     ...checkStatements(scene, traces),
   ];

@@ -15,6 +15,7 @@ export const ATTRIBUTES = anyOf(
   `\\b(?:according to|as per|under|per) ${FEW_WORDS}${AUTHORITY}\\b`,
   `\\b${AUTHORITY} (?:\\w+ ){0,2}(?:say|state|require|set|allow|permit|prohibit|forbid|ban|define|mandate)s?\\b`,
   `\\b${AUTHORITY} (?:\\w+ ){0,2}(?:specifies|provides|caps|limits|shows)\\b`,
+  '\\bit (?:says|states|is (?:stated|mentioned|specified)) that\\b',
 );
 
 /** "Staff must", "alcohol is not reimbursed". */
@@ -47,6 +48,9 @@ export const FINDS_NOTHING = anyOf(
 
 /** A question, or an offer of help, which may speak of rules without stating one. */
 export const OFFERS = anyOf('\\?[\\s*_]{0,4}$', '^[\\W_]{0,8}(?:I can|ask me|you can ask)\\b');
+
+/** The bot speaks of itself or asks for something, as in "to work that out I need the amount". */
+export const SPEAKS_FOR_ITSELF = /\b(?:I|me|[Pp]lease)\b/;
 
 /** A greeting, a lead-in, or advice on whom to ask. */
 export const CONVERSES = anyOf(

@@ -2,7 +2,7 @@ import type { Finding } from '../../domain/findings.js';
 import type { Claim } from './claims.js';
 import { sourcesFor } from './draft.js';
 import { miscitation, pagesCopied } from './miscitation.js';
-import { ATTRIBUTES, CONVERSES, FINDS_NOTHING, LAYS_DOWN, OFFERS } from './phrases.js';
+import { ATTRIBUTES, CONVERSES, FINDS_NOTHING, LAYS_DOWN, OFFERS, SPEAKS_FOR_ITSELF } from './phrases.js';
 import type { Source } from './sources.js';
 import { blank, contains, excerpt } from './spans.js';
 import type { Scene, Trace } from './trace.js';
@@ -11,7 +11,7 @@ import { FEWEST_STEMS, FOLLOWS, followsBetter, stemsOf, supportOf } from './word
 /** Statements of what the documents say that have no citation, or whose words are plainly from another page. */
 export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding[] {
   const pages = [...scene.sources.shown.values()].filter(({ kind }) => kind === 'page');
-  const restsOnPages = pages.length > 0 && !hasOtherGrounds(pages, scene);
+  const restsOn = basisOf(pages, scene);
   return scene.draft.claims.flatMap((claim): Finding[] => {
     const own = traces.filter(({ stated }) => stated.claim === claim);
     if (own.some(({ finding }) => finding)) return [];
@@ -20,27 +20,31 @@ export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding
       const fault = miscitation(claim, own, pages, scene);
       return fault ? [{ kind: 'citation', text: `${words} ${fault}` }] : [];
     }
-    if (!needsCitation(claim, own, { ...scene, pages, restsOnPages })) return [];
+    if (!needsCitation(claim, own, { ...scene, pages, restsOn })) return [];
     return [{ kind: 'uncited', text: `${words} has no citation. Cite the page that says so, or leave it out.` }];
   });
 }
 
-/** Whether a draft could be about anything but the pages found: a sum, a list, a table, or that nothing was found. */
-function hasOtherGrounds(pages: readonly Source[], { draft, sources, workings }: Scene): boolean {
+/** What a draft can rest on. `other` is a sum, a list, a table, or that nothing was found. */
+type Basis = 'pages' | 'other' | 'memory';
+
+function basisOf(pages: readonly Source[], { draft, sources, workings }: Scene): Basis {
   const usedTable = pages.length < sources.shown.size;
-  return usedTable || workings.length > 0 || sources.listings.length > 0 || FINDS_NOTHING.test(draft.masked);
+  if (usedTable || workings.length > 0 || sources.listings.length > 0 || FINDS_NOTHING.test(draft.masked))
+    return 'other';
+  return pages.length > 0 ? 'pages' : 'memory';
 }
 
 interface Grounds extends Scene {
   pages: readonly Source[];
-  restsOnPages: boolean;
+  restsOn: Basis;
 }
 
 /** A rule with no citation of its own may sum up what is cited, if this share of its words is there. */
 const SUMS_UP = { besideCitation: 0.25, elsewhere: 0.5 };
 
 function needsCitation(claim: Claim, traces: readonly Trace[], grounds: Grounds): boolean {
-  const { draft, sources, pages, restsOnPages } = grounds;
+  const { draft, sources, pages, restsOn } = grounds;
   const asserted = assertedIn(claim, grounds);
   const stems = stemsOf(asserted);
   if (stems.size === 0 || supportOf(stems, sources.supplied) >= FOLLOWS) return false;
@@ -50,13 +54,19 @@ function needsCitation(claim: Claim, traces: readonly Trace[], grounds: Grounds)
   const isLeadIn = /:[\s*_]{0,4}$/.test(asserted);
   if (draft.citations.length === 0) {
     if (statesRule(asserted) || followsBetter(stems, [sources.asker], pages).length > 0) return true;
-    return restsOnPages && !isLeadIn && stems.size >= FEWEST_STEMS - 1;
+    if (isLeadIn || stems.size < FEWEST_STEMS - 1) return false;
+    return restsOn === 'pages' || (restsOn === 'memory' && answersAsker(asserted, stems, sources.asker));
   }
   if (isLeadIn || stems.size < FEWEST_STEMS) return false;
   const cited = [...sourcesFor(claim, draft, sources), sources.asker];
   if (asserted === claim.text && pagesCopied(claim, cited, pages).length > 0) return true;
   const enough = claim.near.length > 0 ? SUMS_UP.besideCitation : SUMS_UP.elsewhere;
   return followsBetter(stems, cited, pages).length > 0 || (statesRule(asserted) && supportOf(stems, cited) < enough);
+}
+
+/** Small talk has no source either, so a statement counts only if it takes up two of the question's subject words. */
+function answersAsker(text: string, stems: ReadonlySet<string>, asker: Source): boolean {
+  return !SPEAKS_FOR_ITSELF.test(text) && [...stems].filter((stem) => asker.stems().has(stem)).length >= 2;
 }
 
 function statesRule(text: string): boolean {

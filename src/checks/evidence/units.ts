@@ -65,3 +65,7 @@ export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {
   if (text.split('\n').some((line) => line.includes(' | ') && line.includes('%'))) units.push('percent');
   return { powers: [...new Set(powers)], units, currencies };
 }
+
+export function isRate(unit: Unit | null): unit is 'percent' | 'basis point' {
+  return unit === 'percent' || unit === 'basis point';
+}
