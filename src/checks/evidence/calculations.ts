@@ -138,15 +138,16 @@ function measuresIn(source: Source, { token }: Input): Measure[] {
 function measureAs(token: NumberToken, amount: Amount, source: Source): Measure | null {
   const value = token.value.abs();
   const { face, power, unit, currency } = amount;
-  if (isRate(unit) || token.unit === '%') {
+  const rateUnit = isRate(unit) ? unit : null;
+  if (rateUnit || token.unit === '%') {
     const rate = timesTenTo(face, unit === 'basis point' ? -4 : -2);
     if (
-      !isRate(unit) &&
+      !rateUnit &&
       !(takesTableUnits(amount, source) && (source.kind === 'asker' || source.tableUnits().units.includes('percent')))
     )
       return null;
     if (value.equals(rate) || (token.unit !== '%' && value.minus(1).abs().equals(rate))) return NO_MEASURE;
-    return isRate(unit) && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [unit] } : null;
+    return rateUnit && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [rateUnit] } : null;
   }
   if (value.precision() !== face.precision()) return null;
   const table = source.tableUnits();

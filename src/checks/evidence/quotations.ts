@@ -22,6 +22,7 @@ const INLINE = new RegExp(
   'gu',
 );
 const CITATIONS = new RegExp(`${CITED}+`, 'g');
+const BETWEEN_CITATIONS = new RegExp(`[^${CITED}]+`, 'g');
 
 /** Block quotations, and words between quotation marks. `text` is the draft before any masking. */
 export function findQuotations(masked: string, text: string): Quotation[] {
@@ -36,7 +37,7 @@ export function findQuotations(masked: string, text: string): Quotation[] {
 /** A block may hold several quotations, each ended by its citation, and a last line that credits the source. */
 function quotedIn(block: Span, masked: string): Span[] {
   const body = masked.slice(block.start, block.end).replace(/\n {0,3}> ?(?:[—–]|Source:).*$/, '');
-  return [...body.matchAll(new RegExp(`[^${CITED}]+`, 'g'))].map((match) => {
+  return matchesOf(body, BETWEEN_CITATIONS).map((match) => {
     const credited = /^([\s>]{0,6}["“].*["”]) [—–-] [^"”]*$/s.exec(match[0])?.[1] ?? match[0].trimEnd();
     const lead = /^[\s>.]*/.exec(credited)?.[0].length ?? 0;
     return { start: block.start + match.index + lead, end: block.start + match.index + credited.length };

@@ -38,6 +38,10 @@ export function conversion(from: Unit, to: Unit): [times: number, over: number] 
   return UNITS[from].family === UNITS[to].family ? [UNITS[from].size, UNITS[to].size] : null;
 }
 
+export function isRate(unit: Unit | null): boolean {
+  return unit !== null && UNITS[unit].family === 'share';
+}
+
 export function isPeriod(unit: Unit | null): boolean {
   return unit !== null && ['clock', 'work', 'calendar'].includes(UNITS[unit].family);
 }
@@ -64,8 +68,4 @@ export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {
   // A column of percentages often prints the sign on its first row alone.
   if (text.split('\n').some((line) => line.includes(' | ') && line.includes('%'))) units.push('percent');
   return { powers: [...new Set(powers)], units, currencies };
-}
-
-export function isRate(unit: Unit | null): unit is 'percent' | 'basis point' {
-  return unit === 'percent' || unit === 'basis point';
 }
