@@ -47,7 +47,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
 
 /** One exchange with a model, as it was sent and received. */
 export interface ModelCall {
-  purpose: 'agent' | 'screen' | 'summary';
+  purpose: 'agent' | 'screen' | 'reader' | 'summary';
   provider: string;
   requestedModel: string;
   reportedModel: string | null;

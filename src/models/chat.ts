@@ -39,6 +39,15 @@ export interface ChatRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
+  /** Asks for JSON in this form, on a call with no tools. Not every server enforces it, so check the reply. */
+  schema?: ReplySchema;
+}
+
+export interface ReplySchema {
+  /** Letters, digits and underscores. */
+  name: string;
+  /** JSON Schema. Providers want every field required, no others allowed, and no bounds on lengths or numbers. */
+  schema: Record<string, unknown>;
 }
 
 export interface ChatReply {

@@ -83,20 +83,20 @@ function causeOfThrow(error: unknown): Cause {
 
 function explain(cause: Cause, endpoint: Endpoint, status: number | undefined): string {
   const { label } = PROVIDERS[endpoint.provider];
-  const { prefix, key } = endpoint.settings;
+  const { provider, model, baseUrl, key, maxOutputTokens } = endpoint.settings;
   const pull = endpoint.provider === 'ollama' ? `Run "ollama pull ${endpoint.model}", or set` : 'Set';
   const messages: Record<Cause, string> = {
     key: `${label} did not accept the API key (HTTP ${status}). Set ${key} to a valid key that may use ${endpoint.model}.`,
-    credit: `${label} says that the account has no credit or quota left. Add credit, or change ${prefix}PROVIDER.`,
-    model: `${label} did not find the model ${endpoint.model}: it may be retired or misspelt. ${pull} ${prefix}NAME to a current model, and check ${prefix}BASE_URL if it is set.`,
-    size: `${label} says that the request is too large for the model's context or the account's limits. Ask a narrower question, lower ${prefix}MAX_OUTPUT_TOKENS, or use a larger context or plan.`,
-    request: `${label} refused the request (HTTP ${status}). Check that ${prefix}NAME names a model that can call tools. The ledger has the provider's reason.`,
+    credit: `${label} says that the account has no credit or quota left. Add credit, or change ${provider}.`,
+    model: `${label} did not find the model ${endpoint.model}: it may be retired or misspelt. ${pull} ${model} to a current model, and check ${baseUrl} if it is set.`,
+    size: `${label} says that the request is too large for the model's context or the account's limits. Ask a narrower question, lower ${maxOutputTokens}, or use a larger context or plan.`,
+    request: `${label} refused the request (HTTP ${status}). Check that ${model} names a model that can call tools. The ledger has the provider's reason.`,
     rate: `${label} is refusing requests because its rate limit was reached. Wait and ask again, or raise the account's limits.`,
     down: `${label} is failing or overloaded (HTTP ${status}). Ask again later.`,
     timeout: `${label} timed out. Ask again, check the network, or raise MODEL_TIMEOUT_SECONDS from ${endpoint.timeoutMs / 1000}.`,
-    unreachable: `${label} could not be reached. Check that it is running, and check ${prefix}BASE_URL, the network and any proxy.`,
-    tool_call: `${label} could not read the model's tool call. Ask again, or set ${prefix}NAME to a model that is better with tools.`,
-    garbled: `${label} sent something that is not a model's reply. Check that ${prefix}BASE_URL is the address of its API.`,
+    unreachable: `${label} could not be reached. Check that it is running, and check ${baseUrl}, the network and any proxy.`,
+    tool_call: `${label} could not read the model's tool call. Ask again, or set ${model} to a model that is better with tools.`,
+    garbled: `${label} sent something that is not a model's reply. Check that ${baseUrl} is the address of its API.`,
   };
   return messages[cause];
 }

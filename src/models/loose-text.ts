@@ -17,6 +17,18 @@ export function tidyReply(message: AssistantMessage, tools: readonly ToolDefinit
   return calls.length > 0 ? { role: 'assistant', text: '', calls } : { ...message, text: withoutLatex(text) };
 }
 
+/** Takes off the thinking and a code fence around JSON. The JSON may quote a page, so nothing inside it is changed. */
+export function tidyJson(message: AssistantMessage): AssistantMessage {
+  const text = /^\s*(\{|```)/.test(message.text) ? message.text : message.text.replace(/^[\s\S]*?<\/think(ing)?>/i, '');
+  return {
+    ...message,
+    text: text
+      .trim()
+      .replace(/^```\w*\s*([\s\S]*)```$/, '$1')
+      .trim(),
+  };
+}
+
 /** Some templates open the tag in the prompt, so only its end is in the reply. A cut-off reply has only its start. */
 function withoutThinking(text: string): string {
   const afterLastEnd = text.split(/<\/think(?:ing)?>/i).at(-1) ?? '';

@@ -96,6 +96,6 @@ export interface Endpoint {
   retries: number;
   mask: boolean;
   price: Price | null;
-  /** The names that a remedy gives: what starts this model's settings, such as MODEL_, and its key's setting. */
-  settings: { prefix: string; key: string };
+  /** The names of this model's settings, for a remedy to give. */
+  settings: Record<'provider' | 'model' | 'baseUrl' | 'key' | 'maxOutputTokens', string>;
 }

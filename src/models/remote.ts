@@ -4,7 +4,7 @@ import type { Adapter, Decoded } from './adapters/adapter.js';
 import { type ChatContext, type ChatRequest, type Model, ModelError } from './chat.js';
 import { usageOf } from './cost.js';
 import { diagnose, type Failure, TimedOut, withoutKey } from './failure.js';
-import { tidyReply } from './loose-text.js';
+import { tidyJson, tidyReply } from './loose-text.js';
 import { Mask } from './masking.js';
 import { type Endpoint, PROVIDERS } from './providers.js';
 
@@ -32,7 +32,7 @@ export function remoteModel(endpoint: Endpoint): Model {
         connected ??= ADAPTERS[PROVIDERS[endpoint.provider].api]().then(({ connect }) => connect(endpoint));
         const call = { ...context, endpoint, adapter: await connected, request: mask?.hide(request) ?? request };
         const { message, stop } = await withRetries(call);
-        const tidy = tidyReply(message, request.tools);
+        const tidy = request.schema ? tidyJson(message) : tidyReply(message, request.tools);
         return { message: mask?.reveal(tidy) ?? tidy, stop };
       };
     },
@@ -90,11 +90,21 @@ async function attempt({ endpoint, adapter, request, signal, record }: Call): Pr
     system: wire.system,
     tools: JSON.stringify(wire.tools),
     messages: wire.messages.map((message) => JSON.stringify(message)),
-    settings: wire.settings,
+    settings: flatten(wire.settings),
     milliseconds: Math.round(performance.now() - started),
     ...outcome,
   });
   return result;
+}
+
+/** The record keeps plain values under dotted names, such as `reasoning.effort`, and a schema as JSON text. */
+function flatten(settings: object, prefix = ''): ModelCall['settings'] {
+  const entries = Object.entries(settings).flatMap(([name, value]) => {
+    if (name === 'schema') return [[prefix + name, JSON.stringify(value)]];
+    if (Array.isArray(value)) return [[prefix + name, value.join()]];
+    return typeof value === 'object' ? Object.entries(flatten(value, `${prefix}${name}.`)) : [[prefix + name, value]];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The OpenAI SDK's own time-out ends with the headers, so a body that stalls would hang for ever. */

@@ -34,6 +34,29 @@ export function modelsFor(env: Environment): [Model, ...Model[]] {
   return [remoteModel(main), ...(fallback ? [remoteModel(fallback)] : []), offlineModel];
 }
 
+/** The second reader's model: the agent's, unless READER_ settings choose another. Null if that is the offline model. */
+export function readerModelFor(env: Environment): Model | null {
+  const agent = endpointFor(env, 'MODEL_');
+  const name = optional(env, 'READER_PROVIDER', provider) ?? agent?.provider;
+  const endpoint =
+    agent !== null && name === agent.provider && env.READER_BASE_URL === undefined
+      ? readerBeside(agent, env)
+      : endpointFor({ ...env, READER_PROVIDER: name }, 'READER_');
+  return endpoint && remoteModel(endpoint);
+}
+
+/** On the agent's own server, the reader shares its address and key. Only the same model shares its price and limits. */
+function readerBeside(agent: Endpoint, env: Environment): Endpoint {
+  const model = env.READER_MODEL ?? agent.model;
+  const defaults = model === agent.model ? agent : defaultsOf(agent.provider, model, agent.baseUrl);
+  const settings = {
+    ...agent.settings,
+    maxOutputTokens: 'READER_MAX_OUTPUT_TOKENS',
+    ...(env.READER_MODEL && { model: 'READER_MODEL' }),
+  };
+  return { ...agent, model, ...tuningFor(env, 'READER_', defaults), settings };
+}
+
 export function maxStepsFor(env: Environment): number {
   return readSettings(env, { MAX_STEPS: whole(1, 100).default(6) }).MAX_STEPS;
 }
@@ -43,7 +66,8 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
   const name = optional(env, `${prefix}PROVIDER`, provider) ?? 'offline';
   if (name === 'offline') return null;
   const defaults = PROVIDERS[name];
-  const model = env[`${prefix}NAME`] ?? defaults.model;
+  const modelSetting = prefix === 'READER_' ? 'READER_MODEL' : `${prefix}NAME`;
+  const model = env[modelSetting] ?? defaults.model;
   const baseUrl = baseUrlFor(env, prefix, name);
   const keySetting = defaults.keySetting ?? `${prefix}API_KEY`;
   const apiKey = name === 'ollama' ? null : optional(env, keySetting, key);
@@ -58,13 +82,31 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
     model,
     baseUrl,
     apiKey,
-    maxOutputTokens: optional(env, `${prefix}MAX_OUTPUT_TOKENS`, whole(16, 128_000)) ?? defaults.maxOutputTokens,
-    effort: optional(env, `${prefix}EFFORT`, oneOf(['low', 'medium', 'high'] as const)),
+    ...tuningFor(env, prefix, defaultsOf(name, model, baseUrl)),
     timeoutMs: Math.ceil(seconds * 1000),
     retries: optional(env, 'MODEL_RETRIES', whole(0, 10)) ?? 2,
     mask: masks(env),
-    price: priceFor(env, prefix) ?? listPrice(name, model, baseUrl),
-    settings: { prefix, key: keySetting },
+    settings: {
+      provider: `${prefix}PROVIDER`,
+      model: modelSetting,
+      baseUrl: `${prefix}BASE_URL`,
+      key: keySetting,
+      maxOutputTokens: `${prefix}MAX_OUTPUT_TOKENS`,
+    },
+  };
+}
+
+type Tuning = Pick<Endpoint, 'maxOutputTokens' | 'effort' | 'price'>;
+
+function defaultsOf(name: ProviderName, model: string, baseUrl: string): Tuning {
+  return { maxOutputTokens: PROVIDERS[name].maxOutputTokens, effort: null, price: listPrice(name, model, baseUrl) };
+}
+
+function tuningFor(env: Environment, prefix: string, defaults: Tuning): Tuning {
+  return {
+    maxOutputTokens: optional(env, `${prefix}MAX_OUTPUT_TOKENS`, whole(16, 128_000)) ?? defaults.maxOutputTokens,
+    effort: optional(env, `${prefix}EFFORT`, oneOf(['low', 'medium', 'high'] as const)) ?? defaults.effort,
+    price: priceFor(env, prefix) ?? defaults.price,
   };
 }
 

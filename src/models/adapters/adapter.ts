@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { ModelCall } from '../../domain/research.js';
 import type { ChatReply, ChatRequest } from '../chat.js';
 import type { Tokens } from '../cost.js';
 
@@ -8,7 +7,8 @@ export interface Wire<Message = unknown, Tool = unknown> {
   system: string;
   messages: Message[];
   tools: Tool[];
-  settings: ModelCall['settings'];
+  /** The request's other fields. */
+  settings: object;
 }
 
 export interface Decoded extends ChatReply {

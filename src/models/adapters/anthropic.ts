@@ -43,27 +43,26 @@ export function connect(endpoint: Endpoint): Adapter<Turn, Anthropic.Tool> {
     openTelemetry: false,
   });
   return {
-    encode: ({ system, messages, tools }) => ({
-      system,
-      messages: turnsOf(messages),
-      tools: tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: { ...parameters, type: 'object' } })),
-      settings: {
-        max_tokens: maxOutputTokens,
-        ...(tools.length > 0 && { 'cache_control.type': 'ephemeral' }),
-        ...(effort && { 'output_config.effort': effort }),
-      },
-    }),
-    send: ({ system, messages, tools }, signal) =>
-      client.messages.create(
-        {
-          model,
-          system,
-          messages,
+    encode: ({ system, messages, tools, schema }) => {
+      const output = {
+        ...(effort && { effort }),
+        ...(schema && { format: { type: 'json_schema', schema: schema.schema } }),
+      };
+      return {
+        system,
+        messages: turnsOf(messages),
+        tools: tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: { ...parameters, type: 'object' } })),
+        settings: {
           max_tokens: maxOutputTokens,
           // Writing to the cache costs extra, and only a tool loop sends the same start again.
-          ...(tools.length > 0 && { tools, cache_control: { type: 'ephemeral' } }),
-          ...(effort && { output_config: { effort } }),
+          ...(tools.length > 0 && { cache_control: { type: 'ephemeral' } }),
+          ...(Object.keys(output).length > 0 && { output_config: output }),
         },
+      };
+    },
+    send: ({ system, messages, tools, settings }, signal) =>
+      client.messages.create(
+        { model, system, messages, max_tokens: maxOutputTokens, ...(tools.length > 0 && { tools }), ...settings },
         { signal },
       ),
     decode,

@@ -42,18 +42,23 @@ const failedBody = z.union([
 export function connect(endpoint: Endpoint): Adapter<ChatCompletionMessageParam, ChatCompletionTool> {
   const client = openAiClient(endpoint);
   // No temperature and no tool_choice: each is refused or ignored by some provider.
-  const settings = {
+  const fixed = {
     [endpoint.provider === 'groq' ? 'max_completion_tokens' : 'max_tokens']: endpoint.maxOutputTokens,
     ...(endpoint.effort && { reasoning_effort: endpoint.effort }),
   };
   return {
-    encode: ({ system, messages, tools }) => ({
+    encode: ({ system, messages, tools, schema }) => ({
       system,
       messages: messages.map(encodeMessage),
       tools: tools.map((tool) => ({ type: 'function', function: tool })),
-      settings,
+      settings: {
+        ...fixed,
+        ...(schema && { response_format: { type: 'json_schema', json_schema: { ...schema, strict: true } } }),
+        // Or OpenRouter may choose a host that ignores the schema.
+        ...(schema && endpoint.provider === 'openrouter' && { provider: { require_parameters: true } }),
+      },
     }),
-    send: ({ system, messages, tools }, signal) =>
+    send: ({ system, messages, tools, settings }, signal) =>
       client.chat.completions.create(
         {
           model: endpoint.model,

@@ -32,28 +32,24 @@ const outputMessage = z.object({
 export function connect(endpoint: Endpoint): Adapter<ResponseInputItem, FunctionTool> {
   const client = openAiClient(endpoint);
   const { model, effort } = endpoint;
-  // OpenAI is asked to store nothing, so the model's reasoning travels with the conversation, encrypted.
-  const fixed = { max_output_tokens: endpoint.maxOutputTokens, store: false };
-  const include = 'reasoning.encrypted_content';
   return {
-    encode: ({ system, messages, tools }) => ({
+    encode: ({ system, messages, tools, schema }) => ({
       system,
       messages: messages.flatMap(encodeMessage),
       // A strict schema may have no optional fields.
       tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })),
-      settings: { ...fixed, include, ...(effort && { 'reasoning.effort': effort }) },
+      settings: {
+        max_output_tokens: endpoint.maxOutputTokens,
+        // OpenAI is asked to store nothing, so the model's reasoning travels with the conversation, encrypted.
+        store: false,
+        include: ['reasoning.encrypted_content'],
+        ...(effort && { reasoning: { effort } }),
+        ...(schema && { text: { format: { type: 'json_schema', ...schema, strict: true } } }),
+      },
     }),
-    send: ({ system, messages, tools }, signal) =>
+    send: ({ system, messages, tools, settings }, signal) =>
       client.responses.create(
-        {
-          model,
-          instructions: system,
-          input: messages,
-          ...(tools.length > 0 && { tools }),
-          ...fixed,
-          include: [include],
-          ...(effort && { reasoning: { effort } }),
-        },
+        { model, instructions: system, input: messages, ...(tools.length > 0 && { tools }), ...settings },
         { signal },
       ),
     decode,

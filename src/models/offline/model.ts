@@ -36,8 +36,8 @@ export const offlineModel: Model = {
 };
 
 function replyTo({ purpose, system, messages }: ChatRequest): AssistantMessage {
-  if (purpose === 'screen') throw new ModelError('The offline model cannot screen a question.');
   if (purpose === 'agent') return nextMove(system, messages);
+  if (purpose !== 'summary') throw new ModelError('The offline model cannot judge a question or a draft.');
   const page = readPassages(messages.at(-1)?.text ?? '')[0];
   return { role: 'assistant', text: keyPoints(page?.text ?? ''), calls: [] };
 }
