@@ -1,21 +1,22 @@
+import { concernsOf, decideRelease, NO_CLEARANCES, reasonOf, wasCleared } from '../checks/release.js';
 import type { CaseEvents, PauseMode } from '../domain/events.js';
-import type { Reason } from '../domain/findings.js';
+import type { Checks } from '../domain/findings.js';
 import type { Policy } from '../policy/policy.js';
-import { tierNamed } from './directory.js';
 import { TERMINAL } from './store.js';
 
 /** The terms on which a checked draft must be held, or null if it may be released. */
-export function holdFor(
-  policy: Policy,
-  { screening, evidence }: CaseEvents['draft.checked'],
-  pause: PauseMode,
-): CaseEvents['case.held'] | null {
-  const reasons: Reason[] = [...screening.reasons];
-  for (const { text } of evidence.findings) reasons.push({ layer: 'evidence', text });
-  if (pause !== 'off') reasons.push({ layer: 'pause', text: 'Compliance has set the bot to hold every answer.' });
-  if (!screening.tier && evidence.findings.length === 0 && pause === 'off') return null;
-  const { name, channel, quorum, timers, delivery } = tierNamed(policy, screening.tier);
+export function holdFor(policy: Policy, checks: Checks, pause: PauseMode): CaseEvents['case.held'] | null {
+  const clearances = checks.clearances ?? NO_CLEARANCES;
+  const decision = decideRelease({ concerns: concernsOf(checks), clearances, pause, policy });
+  if (decision.kind === 'release') return null;
+  const { name, channel, quorum, timers, delivery } = decision.tier;
+  const reasons = decision.standing.map(reasonOf);
   return { tier: name, reasons, channel: channel ?? TERMINAL, quorum, timers, delivery };
+}
+
+/** The chance that officers see an unreviewed answer afterwards. */
+export function spotCheckRateFor({ spotCheckRate, screen }: Policy, checks: Checks): number {
+  return wasCleared(checks) ? Math.max(spotCheckRate, screen.clearedSpotCheckRate) : spotCheckRate;
 }
 
 export function noQuorum(quorum: number, available: number): CaseEvents['case.failed'] {

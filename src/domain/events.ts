@@ -1,5 +1,5 @@
 import type { DocumentInfo } from './documents.js';
-import type { Evidence, Reason, Screening } from './findings.js';
+import type { Checks, Evidence, Reason } from './findings.js';
 import type { ModelCall, Step } from './research.js';
 
 export interface Person {
@@ -41,7 +41,7 @@ export interface CaseEvents {
   'model.called': ModelCall;
   'tool.called': Step;
   /** `model` wrote the draft, as provider/name. `notices` are written by code and shown with the answer. */
-  'draft.checked': { draft: string; model: string; notices: string[]; screening: Screening; evidence: Evidence };
+  'draft.checked': { draft: string; model: string; notices: string[] } & Checks;
   /** The tier's terms are copied, so the case keeps them when the policy changes. */
   'case.held': { tier: string; reasons: Reason[]; channel: string; quorum: number; timers: Timers; delivery: Delivery };
   /** The card is delivered whole, and the review's clock starts. */

@@ -42,6 +42,10 @@ export function parsePolicy(text: string | null, { file: name = 'The policy', fi
     tiers: buildTiers({ source, file, kinds, hours: firm.workingHours }),
     routineExamples: file.examples?.routine ?? [],
     shippedRoutineExamples: routineExamples,
+    screen: {
+      modelMayClear: given(file.screen?.model_may_clear),
+      clearedSpotCheckRate: given(file.screen?.cleared_spot_check_rate),
+    },
     auditors: file.auditors ?? [],
     spotCheckRate: given(file.spot_check_rate),
     limits: {
@@ -94,6 +98,7 @@ function overlay(under: PolicyFile, over: PolicyFile): PolicyFile {
     firm: { ...under.firm, ...over.firm, working_hours: hours },
     timers: { ...under.timers, ...over.timers },
     shipped: { ...under.shipped, ...over.shipped },
+    screen: { ...under.screen, ...over.screen },
     limits: { ...under.limits, ...over.limits },
     access: { ...under.access, ...over.access },
   };

@@ -14,6 +14,8 @@ export interface Policy {
   /** The firm's own. */
   readonly routineExamples: readonly string[];
   readonly shippedRoutineExamples: readonly string[];
+  /** Whether the two models may lift the classifier's doubt, and the share of those answers that officers then see. */
+  readonly screen: { readonly modelMayClear: boolean; readonly clearedSpotCheckRate: number };
   /** User or user-group ids. */
   readonly auditors: readonly string[];
   /** The share of unreviewed answers that officers see afterwards, from 0 to 1. */

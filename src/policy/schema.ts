@@ -95,6 +95,7 @@ export const policyFile = optional({
   tiers: list(tier).refine((tiers) => tiers.length > 0, 'name at least one tier, or leave "tiers" out'),
   examples: optional({ high_stakes: list(is.text), routine: list(is.text) }),
   shipped: optional({ rules: is.yesOrNo, examples: is.yesOrNo }),
+  screen: optional({ model_may_clear: is.yesOrNo, cleared_spot_check_rate: is.share }),
   auditors: people,
   spot_check_rate: is.share,
   limits: optional({ questions_per_hour: is.count, question_length: is.count, daily_spend_usd: is.dollars }),

@@ -64,6 +64,13 @@ shipped:
   rules: true
   examples: true
 
+screen:
+  # When the classifier is only in doubt, the answer is released if the language model's screen and the second reader
+  # both call it routine. Set it to false to hold those too.
+  model_may_clear: true
+  # The share of the answers so released that officers see afterwards. It is never less than spot_check_rate.
+  cleared_spot_check_rate: 20%
+
 # The users and user groups who may export the ledger from Slack. AUDITORS fills it if it is left out.
 # auditors: [U0123456789]
 
