@@ -1,7 +1,8 @@
 // How the evidence check, the calculator and the reader of cells hold up on large and awkward input.
 // node bench/evidence-limits.mjs
+
+import { tidyCitations } from '../dist/checks/draft/citations.js';
 import { checkEvidence } from '../dist/checks/evidence/check.js';
-import { tidyCitations } from '../dist/checks/evidence/citations.js';
 import { readCell } from '../dist/domain/numbers.js';
 import { calculate } from '../dist/tools/calculator/calculate.js';
 

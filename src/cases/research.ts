@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { startResearch } from '../agent/agent.js';
+import { tidyCitations } from '../checks/draft/citations.js';
 import { checkEvidence } from '../checks/evidence/check.js';
-import { tidyCitations } from '../checks/evidence/citations.js';
 import type { Screen } from '../checks/screen/screen.js';
 import { messageOf } from '../domain/errors.js';
 import type { CaseEvents } from '../domain/events.js';

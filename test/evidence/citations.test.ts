@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseCitations, tidyCitations } from '../../src/checks/evidence/citations.js';
+import { parseCitations, tidyCitations } from '../../src/checks/draft/citations.js';
 import { citationOf } from '../../src/domain/documents.js';
 import { passage, searched } from '../support/evidence.js';
 

@@ -24,7 +24,7 @@ const COMPARES = anyOf(
 const IN_WORKING = /(?:[×+÷/=−]|\s[-x*]\s|\b(?:for|over|across|times)(?: an?| the| all)?)[\s(*_]{0,3}$/i;
 const BEFORE_OPERATOR = /^[\s)*_]{0,3}(?:\p{L}+ )?(?:[×+÷/=−]|[-x*] |(?:at|comes? to|makes?|gives?|costs?) )/u;
 
-export interface Company {
+export interface FigureContext {
   /** The figures of the same claim that are on its cited page. */
   onPage: readonly ClaimedFigure[];
   /** Sound calculations that draw on its cited page. */
@@ -37,7 +37,7 @@ function around({ figure, claim }: ClaimedFigure): [before: string, after: strin
 }
 
 /** Whether the wording presents a figure as the asker's, though a citation follows. */
-export function isPresentedAsAskers(stated: ClaimedFigure, { onPage, derived }: Company): boolean {
+export function isPresentedAsAskers(stated: ClaimedFigure, { onPage, derived }: FigureContext): boolean {
   const [before, after] = around(stated);
   if (DENIED.test(before) || YOU_SAID_BEFORE.test(before) || YOU_SAID_AFTER.test(after)) return true;
   const yours = YOURS.exec(before)?.[1];
@@ -68,7 +68,7 @@ function isInWorking(stated: ClaimedFigure, derived: readonly Working[]): boolea
 }
 
 /** Whether a result that owes nothing to the cited page is still plainly presented as a result. */
-export function isPresentedAsResult(stated: ClaimedFigure, company: Company): boolean {
+export function isPresentedAsResult(stated: ClaimedFigure, company: FigureContext): boolean {
   const [before, after] = around(stated);
   if (/[=≈][\s*_]{0,3}$/.test(before) || isPresentedAsAskers(stated, company)) return true;
   const clause = before.split(/[,;]\s|\d/).at(-1) ?? '';

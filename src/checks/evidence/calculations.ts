@@ -2,12 +2,12 @@ import type { Decimal } from 'decimal.js';
 import { Exact, timesTenTo } from '../../domain/numbers.js';
 import type { Calculation, Step } from '../../domain/research.js';
 import type { NumberToken } from '../../tools/calculator/tokens.js';
-import type { Draft } from './draft.js';
-import type { Amount } from './figures.js';
+import type { Draft } from '../draft/draft.js';
+import type { Amount } from '../draft/figures.js';
+import { isRate, type Unit } from '../draft/units.js';
 import { type Input, inputsOf, isConstant, isStructural } from './inputs.js';
 import { datesIn, readingsOf, takesTableUnits } from './match.js';
 import type { Source, Sources } from './sources.js';
-import { isRate, type Unit } from './units.js';
 
 /** A calculation whose inputs have been traced. */
 export interface Working extends Calculation {
@@ -53,9 +53,7 @@ export function traceCalculations(steps: readonly Step[], draft: Draft, sources:
     if (!calculation || isError) continue;
     // Both terms of a ratio are amounts, however round they are.
     const cues = tool === 'calculate_ratio' ? null : `${sources.asker.text}\n${draft.masked}`;
-    const inputs = inputsOf(calculation.expression).map((input) =>
-      traceInput(input, { draft, sources, workings, cues }),
-    );
+    const inputs = inputsOf(calculation.expression).map((input) => traceInput(input, { sources, workings, cues }));
     workings.push(workingOf(calculation, inputs));
   }
   return workings;
@@ -81,14 +79,13 @@ function workingOf(calculation: Calculation, traced: TracedInput[]): Working {
 }
 
 interface Setting {
-  draft: Draft;
   sources: Sources;
   workings: readonly Working[];
   /** Text that shows which unit constants are called for; null where none is. */
   cues: string | null;
 }
 
-function traceInput(input: Input, { draft, sources, workings, cues }: Setting): TracedInput {
+function traceInput(input: Input, { sources, workings, cues }: Setting): TracedInput {
   const { token } = input;
   const value = token.type === 'number' ? token.value.abs() : null;
   const untraced: TracedInput = {
@@ -114,7 +111,7 @@ function traceInput(input: Input, { draft, sources, workings, cues }: Setting): 
   };
   const shown = [...sources.shown.values()];
   const tables = shown.filter(({ kind }) => kind === 'table');
-  const documents = cues !== null && isStructural(input) ? [] : [...draft.cited, ...tables, ...sources.supplied];
+  const documents = cues !== null && isStructural(input) ? [] : [...sources.cited, ...tables, ...sources.supplied];
   const direct = among([sources.asker, ...documents], 'source');
   if (direct) return direct;
   const earlier = workings.filter((working) => token.type === 'number' && carriesOn(token, working));

@@ -2,25 +2,24 @@ import { citationOf, type Passage } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Evidence, Finding } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
+import { claimAt, type Draft, parseDraft } from '../draft/draft.js';
+import { linksIn } from '../draft/links.js';
+import { normalise } from '../draft/normalised.js';
+import { isQuoted, isTerm, type Quotation } from '../draft/quotations.js';
+import { excerpt, wordsOf } from '../draft/spans.js';
 import { traceCalculations, type Working } from './calculations.js';
-import { claimAt, type Draft, readDraft, sourcesFor } from './draft.js';
-import { lettersOf } from './letters.js';
-import { linksIn } from './links.js';
-import { isQuoted, isTerm, type Quotation } from './quotations.js';
 import { checkRates } from './rates.js';
-import { gatherSources, type Materials, type Source, type Sources, sourceCited } from './sources.js';
-import { excerpt } from './spans.js';
+import { gatherSources, type Materials, type Source, type Sources, sourceCited, sourcesFor } from './sources.js';
 import { checkStatements } from './statements.js';
 import { type Trace, traceFigures } from './trace.js';
-import { wordsOf } from './wording.js';
 
 const MOST_FINDINGS = 20;
 
 /** Checks a draft against what the tools returned and the asker wrote. With no findings, its evidence holds. */
 export function checkEvidence({ draft, ...materials }: Materials & { draft: string }): Evidence {
   try {
-    const sources = gatherSources(materials);
-    return examine(readDraft(draft, sources), sources, materials.steps);
+    const parsed = parseDraft(draft, materials.steps);
+    return examine(parsed, gatherSources(materials, parsed), materials.steps);
   } catch (error) {
     if (!(error instanceof PlainError)) throw error;
     return { findings: [{ kind: 'error', text: error.message }], figures: [], cited: [] };
@@ -30,16 +29,16 @@ export function checkEvidence({ draft, ...materials }: Materials & { draft: stri
 function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Evidence {
   const misquoted = new Map(draft.quotations.map((each) => [each, misquotation(each, draft, sources, steps)]));
   const verified = draft.quotations.filter((quotation) => !isTerm(quotation) && !misquoted.get(quotation));
-  const scene = { draft, sources, verified, workings: traceCalculations(steps, draft, sources) };
-  const traces = traceFigures(scene);
+  const context = { draft, sources, verified, workings: traceCalculations(steps, draft, sources) };
+  const traces = traceFigures(context);
   const findings = [
     ...checkLinks(draft, sources),
     ...checkCitations(draft, sources),
     ...[...misquoted.values()].flatMap((finding) => finding ?? []),
-    ...checkInputs(scene.workings, traces),
+    ...checkInputs(context.workings, traces),
     ...checkRates(traces),
     ...traces.flatMap(({ finding }) => finding ?? []),
-    ...checkStatements(scene, traces),
+    ...checkStatements(context, traces),
   ];
   return {
     findings: distinct(findings, ({ text }) => text).slice(0, MOST_FINDINGS),
@@ -47,7 +46,7 @@ function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Eviden
       traces.flatMap(({ shown }) => shown ?? []),
       ({ figure, origin, source }) => `${figure}\n${origin}\n${source}`,
     ),
-    cited: draft.cited.flatMap((source) => bestPassage(source, draft) ?? []),
+    cited: sources.cited.flatMap((source) => bestPassage(source, draft) ?? []),
   };
 }
 
@@ -78,8 +77,8 @@ function checkCitations({ citations }: Draft, sources: Sources): Finding[] {
 
 function misquotation(quotation: Quotation, draft: Draft, sources: Sources, steps: readonly Step[]): Finding | null {
   const claim = claimAt(draft, quotation.start);
-  const holds = (source: Source) => isQuoted(quotation, source.letters());
-  const cited = claim ? sourcesFor(claim, draft, sources) : [];
+  const holds = (source: Source) => isQuoted(quotation, source.normalised());
+  const cited = claim ? sourcesFor(claim, sources) : [];
   if (cited.some(holds)) return null;
   const besideCitation = claim !== undefined && claim.own.length > 0;
   const other = [...sources.shown.values()].find(holds);
@@ -102,7 +101,7 @@ function misquotation(quotation: Quotation, draft: Draft, sources: Sources, step
 function wasSearchedFor(quotation: Quotation, { masked }: Draft, steps: readonly Step[]): boolean {
   if (!/\b(?:search|look|quer|tried|match)/i.test(masked.slice(Math.max(0, quotation.start - 150), quotation.start)))
     return false;
-  return steps.some((step) => isQuoted(quotation, lettersOf(JSON.stringify(step.arguments ?? ''))));
+  return steps.some((step) => isQuoted(quotation, normalise(JSON.stringify(step.arguments ?? ''))));
 }
 
 /**

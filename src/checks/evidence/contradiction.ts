@@ -1,10 +1,10 @@
-import type { Draft } from './draft.js';
-import type { Amount, Figure } from './figures.js';
+import type { Draft } from '../draft/draft.js';
+import type { Amount, Figure } from '../draft/figures.js';
+import { contains, excerpt, type Span, wordsOf } from '../draft/spans.js';
 import { closest, contextOf, lineOf, MOST_COMPARED, REACH } from './placement.js';
 import type { Source } from './sources.js';
-import { contains, excerpt, type Span } from './spans.js';
 import type { ClaimedFigure } from './stated.js';
-import { coverage, FEWEST_STEMS, stemsOf, wordsOf } from './wording.js';
+import { coverage, FEWEST_STEMS, stemsOf } from './wording.js';
 
 // A dense page holds so many numbers that a wrong one is often there too. These tests look at where it stands.
 

@@ -1,11 +1,11 @@
 import type { Decimal } from 'decimal.js';
 import type { WrittenDate } from '../../domain/number-dates.js';
 import { timesTenTo } from '../../domain/numbers.js';
-import { type Amount, type DateFigure, type Figure, isBare, type Label } from './figures.js';
-import { findRun, lettersOf } from './letters.js';
+import { type Amount, type DateFigure, type Figure, isBare, type Label } from '../draft/figures.js';
+import { findRun, normalise } from '../draft/normalised.js';
+import { textBefore } from '../draft/spans.js';
+import { conversion, isPeriod } from '../draft/units.js';
 import type { Source } from './sources.js';
-import { textBefore } from './spans.js';
-import { conversion, isPeriod } from './units.js';
 
 /** A figure in a draft, with what the words around it add. */
 export interface Stated<Kind extends Figure = Figure> {
@@ -183,6 +183,6 @@ function labelsIn(source: Source, label: Label): Figure[] {
   });
   // "CET1" may be printed "CET 1". The label then stands for itself, with no place in the source.
   const spelt =
-    found.length === 0 && /\p{L}/u.test(label.key) && findRun(source.letters(), lettersOf(label.key).run) >= 0;
+    found.length === 0 && /\p{L}/u.test(label.key) && findRun(source.normalised(), normalise(label.key).run) >= 0;
   return spelt ? [{ ...label, start: 0, end: 0 }] : found;
 }

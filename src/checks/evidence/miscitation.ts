@@ -1,10 +1,9 @@
-import type { Claim } from './claims.js';
-import { sourcesOf } from './draft.js';
+import type { Claim } from '../draft/claims.js';
+import { contains } from '../draft/spans.js';
 import { matchesIn } from './match.js';
 import { FINDS_NOTHING } from './phrases.js';
-import type { Source } from './sources.js';
-import { contains } from './spans.js';
-import type { Scene, Trace } from './trace.js';
+import { type Source, sourcesOf } from './sources.js';
+import type { Trace, TraceContext } from './trace.js';
 import { coverage, FEWEST_STEMS, followsBetter, runsOf, stemsOf, supportOf } from './wording.js';
 
 const FEWEST_RUNS = 6;
@@ -16,10 +15,10 @@ export function miscitation(
   claim: Claim,
   traces: readonly Trace[],
   pages: readonly Source[],
-  scene: Scene,
+  context: TraceContext,
 ): string | null {
-  const cited = sourcesOf(claim.own, scene.sources);
-  const isQuoted = scene.verified.some((quotation) => contains(claim, quotation.start));
+  const cited = sourcesOf(claim.own, context.sources);
+  const isQuoted = context.verified.some((quotation) => contains(claim, quotation.start));
   const citesPages = cited.length > 0 && cited.every(({ kind }) => kind === 'page');
   if (isQuoted || !citesPages || FINDS_NOTHING.test(claim.text)) return null;
 

@@ -1,9 +1,8 @@
-import type { Draft } from './draft.js';
-import type { Figure } from './figures.js';
+import type { Draft } from '../draft/draft.js';
+import type { Figure } from '../draft/figures.js';
+import { excerpt, type Span, textAfter, textBefore, wordsOf } from '../draft/spans.js';
 import type { Source } from './sources.js';
-import { excerpt, type Span, textAfter, textBefore } from './spans.js';
 import type { ClaimedFigure } from './stated.js';
-import { wordsOf } from './wording.js';
 
 /** Characters on either side of a figure that count as its surroundings. */
 export const REACH = 70;

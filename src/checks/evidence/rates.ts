@@ -1,8 +1,8 @@
 import type { Finding } from '../../domain/findings.js';
+import { excerpt } from '../draft/spans.js';
+import { isRate } from '../draft/units.js';
 import type { Working } from './calculations.js';
-import { excerpt } from './spans.js';
 import type { Trace } from './trace.js';
-import { isRate } from './units.js';
 
 const RESCALES = [100, 10_000];
 

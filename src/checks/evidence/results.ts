@@ -1,7 +1,7 @@
 import type { Decimal } from 'decimal.js';
 import { timesTenTo } from '../../domain/numbers.js';
+import type { Amount } from '../draft/figures.js';
 import type { Working } from './calculations.js';
-import type { Amount } from './figures.js';
 import { roundsTo, type Stated } from './match.js';
 
 /** Whether a draft's amount is this calculation's result, in a unit that its inputs allow. */

@@ -2,12 +2,15 @@ import { citationOf, type Passage } from '../../domain/documents.js';
 import { matchesOf } from '../../domain/matches.js';
 import { Exact } from '../../domain/numbers.js';
 import type { Step } from '../../domain/research.js';
-import { type Listing, readListings } from '../../models/markup.js';
-import type { Citation } from './citations.js';
-import { type Amount, amountOf, type Figure, findFigures } from './figures.js';
-import { type Letters, lettersOf } from './letters.js';
-import { blank, spanOf, visible } from './spans.js';
-import { type TableUnits, tableUnitsOf } from './units.js';
+import type { Shelf } from '../../library/shelf.js';
+import type { Listing } from '../../models/markup.js';
+import type { Citation } from '../draft/citations.js';
+import type { Claim } from '../draft/claims.js';
+import { type Draft, listingsIn } from '../draft/draft.js';
+import { type Amount, amountOf, type Figure, findFigures } from '../draft/figures.js';
+import { type NormalisedText, normalise } from '../draft/normalised.js';
+import { blank, spanOf, visible } from '../draft/spans.js';
+import { type TableUnits, tableUnitsOf } from '../draft/units.js';
 import { runsOf, stemsOf } from './wording.js';
 
 /** A text that a draft may draw on. Most pages shown are never cited, so each reading waits until it is needed. */
@@ -21,12 +24,14 @@ export interface Source {
   tableUnits(): TableUnits;
   stems(): Set<string>;
   runs(): Set<string>;
-  letters(): Letters;
+  normalised(): NormalisedText;
 }
 
 export interface Sources {
   /** Each page and table that a tool returned, by its citation. */
   shown: Map<string, Source>;
+  /** Those that the draft cites, in order of first citation. */
+  cited: Source[];
   asker: Source;
   /** What code supplied: today's date, the firm's profile and any list of documents. */
   supplied: Source[];
@@ -37,6 +42,8 @@ export interface Materials {
   /** The asker's own words in this thread, the current question last. */
   questions: readonly string[];
   steps: readonly Step[];
+  /** Opens the whole of a page that a tool showed in part. */
+  shelf?: Pick<Shelf, 'page'>;
   /** YYYY-MM-DD. */
   today?: string;
   /** Text from code that the draft may repeat, such as the firm's profile and whom to ask. */
@@ -44,20 +51,31 @@ export interface Materials {
 }
 
 /** Only passages and listings are taken from a step. The rest of a result may echo the model, or be written by one. */
-export function gatherSources({ questions, steps, today, given }: Materials): Sources {
+export function gatherSources({ questions, steps, today, given }: Materials, draft: Draft): Sources {
   const sound = steps.filter((step) => !step.isError);
   const asker = sourceOf('asker', '', questions.toReversed().join('\n\n'));
-  const listings = sound.flatMap((step) => (step.tool === 'list_documents' ? readListings(step.result) : []));
+  const listings = listingsIn(steps);
   const supplied = [
     sourceOf('given', "today's date", today ?? ''),
     sourceOf('given', "the firm's settings", [given ?? []].flat().join('\n\n')),
     sourceOf('listing', 'the list of documents', describeListings(listings)),
   ];
-  return { shown: shownSources(sound, asker), asker, supplied, listings };
+  const shown = shownSources(sound, asker);
+  return { shown, cited: sourcesOf(draft.citations, { shown }), asker, supplied, listings };
+}
+
+export function sourcesOf(citations: readonly Citation[], sources: Pick<Sources, 'shown'>): Source[] {
+  return [...new Set(citations.flatMap((citation) => sourceCited(sources, citation) ?? []))];
+}
+
+/** Where a claim's words may come from: its own citations, or else its neighbours' and then any in the draft. */
+export function sourcesFor(claim: Claim, sources: Sources): Source[] {
+  if (claim.own.length > 0) return sourcesOf(claim.own, sources);
+  return [...new Set([...sourcesOf(claim.near, sources), ...sources.cited])];
 }
 
 /** A table has one page, so a citation of it holds with or without that page. */
-export function sourceCited({ shown }: Sources, citation: Citation): Source | undefined {
+export function sourceCited({ shown }: Pick<Sources, 'shown'>, citation: Citation): Source | undefined {
   const whole = citation.page === 1 ? shown.get(citationOf({ ...citation, page: null })) : undefined;
   return shown.get(citationOf(citation)) ?? whole;
 }
@@ -124,7 +142,7 @@ function sourceOf(kind: Source['kind'], name: string, original: string, passages
     tableUnits,
     stems: lazy(() => stemsOf(text)),
     runs: lazy(() => runsOf(text)),
-    letters: lazy(() => lettersOf(text)),
+    normalised: lazy(() => normalise(text)),
   };
 }
 

@@ -1,10 +1,10 @@
-import type { Claim } from './claims.js';
-import { claimAt, type Draft } from './draft.js';
-import { type Amount, type Figure, isBare } from './figures.js';
+import type { Claim } from '../draft/claims.js';
+import { claimAt, type Draft } from '../draft/draft.js';
+import { type Amount, type Figure, isBare } from '../draft/figures.js';
+import { blank, textAfter, textBefore } from '../draft/spans.js';
+import { conversion, tableUnitsOf } from '../draft/units.js';
 import type { Stated } from './match.js';
 import { RULE_WORD } from './phrases.js';
-import { blank, textAfter, textBefore } from './spans.js';
-import { conversion, tableUnitsOf } from './units.js';
 
 export interface ClaimedFigure extends Stated {
   claim: Claim;

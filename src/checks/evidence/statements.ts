@@ -1,26 +1,25 @@
 import type { Finding } from '../../domain/findings.js';
-import type { Claim } from './claims.js';
-import { sourcesFor } from './draft.js';
+import type { Claim } from '../draft/claims.js';
+import { blank, contains, excerpt } from '../draft/spans.js';
 import { miscitation, pagesCopied } from './miscitation.js';
 import { ATTRIBUTES, CONVERSES, FINDS_NOTHING, LAYS_DOWN, OFFERS, SPEAKS_FOR_ITSELF } from './phrases.js';
-import type { Source } from './sources.js';
-import { blank, contains, excerpt } from './spans.js';
-import type { Scene, Trace } from './trace.js';
+import { type Source, sourcesFor } from './sources.js';
+import type { Trace, TraceContext } from './trace.js';
 import { FEWEST_STEMS, FOLLOWS, followsBetter, stemsOf, supportOf } from './wording.js';
 
 /** Statements of what the documents say that have no citation, or whose words are plainly from another page. */
-export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding[] {
-  const pages = [...scene.sources.shown.values()].filter(({ kind }) => kind === 'page');
-  const restsOn = basisOf(pages, scene);
-  return scene.draft.claims.flatMap((claim): Finding[] => {
+export function checkStatements(context: TraceContext, traces: readonly Trace[]): Finding[] {
+  const pages = [...context.sources.shown.values()].filter(({ kind }) => kind === 'page');
+  const restsOn = basisOf(pages, context);
+  return context.draft.claims.flatMap((claim): Finding[] => {
     const own = traces.filter(({ stated }) => stated.claim === claim);
     if (own.some(({ finding }) => finding)) return [];
-    const words = `"${excerpt(scene.draft.text.slice(claim.start, claim.end), 100)}"`;
+    const words = `"${excerpt(context.draft.text.slice(claim.start, claim.end), 100)}"`;
     if (claim.own.length > 0) {
-      const fault = miscitation(claim, own, pages, scene);
+      const fault = miscitation(claim, own, pages, context);
       return fault ? [{ kind: 'citation', text: `${words} ${fault}` }] : [];
     }
-    if (!needsCitation(claim, own, { ...scene, pages, restsOn })) return [];
+    if (!needsCitation(claim, own, { ...context, pages, restsOn })) return [];
     return [{ kind: 'uncited', text: `${words} has no citation. Cite the page that says so, or leave it out.` }];
   });
 }
@@ -28,14 +27,14 @@ export function checkStatements(scene: Scene, traces: readonly Trace[]): Finding
 /** What a draft can rest on. `other` is a sum, a list, a table, or that nothing was found. */
 type Basis = 'pages' | 'other' | 'memory';
 
-function basisOf(pages: readonly Source[], { draft, sources, workings }: Scene): Basis {
+function basisOf(pages: readonly Source[], { draft, sources, workings }: TraceContext): Basis {
   const usedTable = pages.length < sources.shown.size;
   if (usedTable || workings.length > 0 || sources.listings.length > 0 || FINDS_NOTHING.test(draft.masked))
     return 'other';
   return pages.length > 0 ? 'pages' : 'memory';
 }
 
-interface Grounds extends Scene {
+interface Grounds extends TraceContext {
   pages: readonly Source[];
   restsOn: Basis;
 }
@@ -58,7 +57,7 @@ function needsCitation(claim: Claim, traces: readonly Trace[], grounds: Grounds)
     return restsOn === 'pages' || (restsOn === 'memory' && answersAsker(asserted, stems, sources.asker));
   }
   if (isLeadIn || stems.size < FEWEST_STEMS) return false;
-  const cited = [...sourcesFor(claim, draft, sources), sources.asker];
+  const cited = [...sourcesFor(claim, sources), sources.asker];
   if (asserted === claim.text && pagesCopied(claim, cited, pages).length > 0) return true;
   const enough = claim.near.length > 0 ? SUMS_UP.besideCitation : SUMS_UP.elsewhere;
   return followsBetter(stems, cited, pages).length > 0 || (statesRule(asserted) && supportOf(stems, cited) < enough);
@@ -74,7 +73,7 @@ function statesRule(text: string): boolean {
 }
 
 /** A claim without its quotations, which are checked apart, or its clauses that assert nothing. */
-function assertedIn(claim: Claim, { verified }: Scene): string {
+function assertedIn(claim: Claim, { verified }: TraceContext): string {
   const quoted = verified
     .filter(({ start }) => contains(claim, start))
     .map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));

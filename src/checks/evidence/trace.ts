@@ -1,18 +1,18 @@
 import type { Finding, TracedFigure } from '../../domain/findings.js';
-import { type Company, isPresentedAsAskers, isPresentedAsResult } from './attribution.js';
+import type { Draft } from '../draft/draft.js';
+import type { Quotation } from '../draft/quotations.js';
+import { contains } from '../draft/spans.js';
+import { type FigureContext, isPresentedAsAskers, isPresentedAsResult } from './attribution.js';
 import { describeInputs, type Working } from './calculations.js';
 import { contradiction, type Place } from './contradiction.js';
-import { type Draft, sourcesFor, sourcesOf } from './draft.js';
 import { matchesIn } from './match.js';
 import { closest, contextOf } from './placement.js';
-import type { Quotation } from './quotations.js';
 import { isResultOf } from './results.js';
-import type { Source, Sources } from './sources.js';
-import { contains } from './spans.js';
+import { type Source, type Sources, sourcesFor, sourcesOf } from './sources.js';
 import { type ClaimedFigure, claimedFigures } from './stated.js';
 
 /** All that is known of a case by the time its figures are traced. */
-export interface Scene {
+export interface TraceContext {
   draft: Draft;
   sources: Sources;
   workings: readonly Working[];
@@ -31,21 +31,21 @@ export interface Trace {
   working?: Working;
 }
 
-export function traceFigures(scene: Scene): Trace[] {
-  const { draft, sources } = scene;
+export function traceFigures(context: TraceContext): Trace[] {
+  const { draft, sources } = context;
   const claimed = claimedFigures(draft);
   return draft.claims.flatMap((claim) => {
     const own = claimed.filter((stated) => stated.claim === claim);
-    const pages = sourcesFor(claim, draft, sources);
+    const pages = sourcesFor(claim, sources);
     const places = own.map((stated) =>
-      stated.figure.kind === 'label' ? [] : placesIn(pagesFor(stated, claimed, scene), stated),
+      stated.figure.kind === 'label' ? [] : placesIn(pagesFor(stated, claimed, context), stated),
     );
     const onPage = own.filter((_, index) => places[index]?.length);
-    const derived = scene.workings.filter(({ roots }) => roots.some((root) => pages.includes(root)));
+    const derived = context.workings.filter(({ roots }) => roots.some((root) => pages.includes(root)));
     return own.map((stated, index) =>
       stated.figure.kind === 'label'
-        ? traceLabel(stated, scene)
-        : traceFigure(stated, places[index] ?? [], { onPage, derived }, scene),
+        ? traceLabel(stated, context)
+        : traceFigure(stated, places[index] ?? [], { onPage, derived }, context),
     );
   });
 }
@@ -54,24 +54,29 @@ export function traceFigures(scene: Scene): Trace[] {
 function pagesFor(
   { claim, text }: ClaimedFigure,
   claimed: readonly ClaimedFigure[],
-  { draft, sources }: Scene,
+  { draft, sources }: TraceContext,
 ): Source[] {
   const isRepeat = claimed.some((other) => other.text === text && other.claim.paragraph !== claim.paragraph);
   const keepsNear = claim.own.length === 0 && claim.near.length > 0 && !isRepeat;
-  if (!keepsNear) return sourcesFor(claim, draft, sources);
+  if (!keepsNear) return sourcesFor(claim, sources);
   const inParagraph = draft.claims.filter(({ paragraph }) => paragraph === claim.paragraph).flatMap(({ own }) => own);
   return sourcesOf([...claim.near, ...inParagraph], sources);
 }
 
-function traceFigure(stated: ClaimedFigure, cited: readonly Place[], company: Company, scene: Scene): Trace {
-  const quoted = scene.verified.some((quotation) => contains(quotation, stated.figure.start));
-  const elsewhere = asResult(stated, company, scene) ?? asSupplied(stated, company, scene);
+function traceFigure(
+  stated: ClaimedFigure,
+  cited: readonly Place[],
+  company: FigureContext,
+  context: TraceContext,
+): Trace {
+  const quoted = context.verified.some((quotation) => contains(quotation, stated.figure.start));
+  const elsewhere = asResult(stated, company, context) ?? asSupplied(stated, company, context);
   // With no citation of its own, a result or the asker's figure is not put down to a page that happens to hold it.
   if (elsewhere?.working && !elsewhere.working.faults.length && !quoted && stated.claim.own.length === 0)
     return elsewhere;
-  const objections = cited.map((each) => (quoted ? null : contradiction(each, stated, scene.draft)));
+  const objections = cited.map((each) => (quoted ? null : contradiction(each, stated, context.draft)));
   const place = cited[objections.indexOf(null)];
-  if (place) return { stated, shown: shownAt(place, stated, scene), source: place.source };
+  if (place) return { stated, shown: shownAt(place, stated, context), source: place.source };
   if (elsewhere) return elsewhere;
   if (cited[0]) {
     return untraced(
@@ -82,7 +87,7 @@ function traceFigure(stated: ClaimedFigure, cited: readonly Place[], company: Co
   }
   // A quotation's line breaks differ from the page's, which can turn a list number into a bare amount.
   if (quoted && stated.figure.kind === 'amount' && !stated.figure.currency) return { stated, shown: null };
-  return unsupported(stated, scene);
+  return unsupported(stated, context);
 }
 
 function placesIn(candidates: Iterable<Source>, stated: ClaimedFigure): Place[] {
@@ -91,13 +96,13 @@ function placesIn(candidates: Iterable<Source>, stated: ClaimedFigure): Place[] 
     .filter(({ matches }) => matches.length > 0);
 }
 
-function shownAt({ source, matches }: Place, stated: ClaimedFigure, { draft }: Scene): TracedFigure {
+function shownAt({ source, matches }: Place, stated: ClaimedFigure, { draft }: TraceContext): TracedFigure {
   const match = closest(matches, source, stated, draft)?.figure;
   const origin = source.kind === 'page' || source.kind === 'asker' ? source.kind : 'tool';
   return { figure: stated.text, origin, source: source.name, context: match ? contextOf(match, source) : '' };
 }
 
-function asResult(stated: ClaimedFigure, company: Company, { workings }: Scene): Trace | null {
+function asResult(stated: ClaimedFigure, company: FigureContext, { workings }: TraceContext): Trace | null {
   const { figure, claim } = stated;
   if (figure.kind !== 'amount') return null;
   const results = workings.filter((working) => isResultOf(working, { ...stated, figure }));
@@ -121,18 +126,18 @@ function asResult(stated: ClaimedFigure, company: Company, { workings }: Scene):
 }
 
 /** From the asker, from code, or from a table that the claim does not cite. */
-function asSupplied(stated: ClaimedFigure, company: Company, scene: Scene): Trace | null {
-  const { asker, supplied, shown } = scene.sources;
+function asSupplied(stated: ClaimedFigure, company: FigureContext, context: TraceContext): Trace | null {
+  const { asker, supplied, shown } = context.sources;
   const besideCitation = stated.claim.own.length > 0;
   if (besideCitation && !isPresentedAsAskers(stated, company)) return null;
   const tables = besideCitation ? [] : [...shown.values()].filter(({ kind }) => kind === 'table');
   const [place] = placesIn([...tables, asker, ...supplied], stated);
-  return place ? { stated, shown: shownAt(place, stated, scene) } : null;
+  return place ? { stated, shown: shownAt(place, stated, context) } : null;
 }
 
 /** A paragraph number or a name such as "Tier 1" is often given on another page, so any text shown will do. */
-function traceLabel(stated: ClaimedFigure, { draft, sources, verified }: Scene): Trace {
-  const all = [...draft.cited, sources.asker, ...sources.supplied, ...sources.shown.values()];
+function traceLabel(stated: ClaimedFigure, { sources, verified }: TraceContext): Trace {
+  const all = [...sources.cited, sources.asker, ...sources.supplied, ...sources.shown.values()];
   const isKnown =
     verified.some((quotation) => contains(quotation, stated.figure.start)) ||
     all.some((source) => matchesIn(source, stated).length > 0);
@@ -147,7 +152,7 @@ const HINTS = {
   page: 'Give it as the page does, with the same unit, or work it out with the calculator.',
 };
 
-function unsupported(stated: ClaimedFigure, { draft, sources }: Scene): Trace {
+function unsupported(stated: ClaimedFigure, { draft, sources }: TraceContext): Trace {
   const { own } = stated.claim;
   const holds = (source: Source) => matchesIn(source, stated).length > 0;
   const other = [...sources.shown.values()].find(holds)?.name;

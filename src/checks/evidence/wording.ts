@@ -1,3 +1,5 @@
+import { wordsOf } from '../draft/spans.js';
+
 const COMMON = new Set(
   (
     'about above according after also and any are because been before being below between both but can could does ' +
@@ -19,10 +21,6 @@ const CLEAR_LEAD = 0.3;
 
 interface Worded {
   stems(): ReadonlySet<string>;
-}
-
-export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{M}]+|\d+(?:[.,]\d+)*/gu) ?? [];
 }
 
 /** The words that carry a text's subject, cut short so that "report" meets "reporting". */

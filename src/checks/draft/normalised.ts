@@ -1,5 +1,5 @@
 /** A text reduced to what a quotation must keep: no case, spacing, hyphens or punctuation. */
-export interface Letters {
+export interface NormalisedText {
   run: string;
   /** The offsets in `run` where a word starts or ends. */
   edges: Set<number>;
@@ -11,7 +11,7 @@ const UNSPACED_LETTER = '[\\p{sc=Han}\\p{sc=Thai}\\p{sc=Hiragana}\\p{sc=Katakana
 const WORD = new RegExp(`${UNSPACED_LETTER}|[\\p{L}\\p{M}]+|\\d+(?:[.,]\\d+)*|[%<>≤≥\\p{Sc}]`, 'gu');
 const MOST_TRIES = 200;
 
-export function lettersOf(text: string): Letters {
+export function normalise(text: string): NormalisedText {
   const edges = new Set([0]);
   let run = '';
   for (const word of text.normalize('NFKC').toLowerCase().match(WORD) ?? []) {
@@ -22,7 +22,7 @@ export function lettersOf(text: string): Letters {
 }
 
 /** Where whole words spell `run`, at or after `from`; -1 if nowhere. "secured" is not found in "unsecured". */
-export function findRun({ run: text, edges }: Letters, run: string, from = 0): number {
+export function findRun({ run: text, edges }: NormalisedText, run: string, from = 0): number {
   let at = text.indexOf(run, from);
   for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {
     if (edges.has(at) && edges.has(at + run.length)) return at;

@@ -1,8 +1,7 @@
 import { matchesOf } from '../../domain/matches.js';
 import { CITED } from './claims.js';
-import { findRun, type Letters, lettersOf } from './letters.js';
-import { blank, type Span, spanOf } from './spans.js';
-import { wordsOf } from './wording.js';
+import { findRun, type NormalisedText, normalise } from './normalised.js';
+import { blank, type Span, spanOf, wordsOf } from './spans.js';
 
 export interface Quotation extends Span {
   /** The words quoted, with no marks or citations. */
@@ -56,13 +55,13 @@ const NEGATION = ['not', 'no', 'never', 'cannot', 'neither', 'nor'];
 const SHORT_GAP = 30;
 
 /** Whether the words are in the source, in order. An ellipsis or [an insertion] may skip text, but not a "not". */
-export function isQuoted({ words }: Quotation, source: Letters): boolean {
-  if (findRun(source, lettersOf(words).run) >= 0) return true;
+export function isQuoted({ words }: Pick<Quotation, 'words'>, source: NormalisedText): boolean {
+  if (findRun(source, normalise(words).run) >= 0) return true;
   if (/\[(?:not|no|never)\]/i.test(words)) return false;
   const runs = words
     .replace(/\[(\p{L})\](?=\p{L})/gu, '$1')
     .split(OMISSION)
-    .map((part) => lettersOf(part).run);
+    .map((part) => normalise(part).run);
   let from = 0;
   for (const run of runs.filter(Boolean)) {
     const at = findRun(source, run, from);
@@ -72,7 +71,7 @@ export function isQuoted({ words }: Quotation, source: Letters): boolean {
   return true;
 }
 
-function skipsNegation({ run, edges }: Letters, from: number, to: number): boolean {
+function skipsNegation({ run, edges }: NormalisedText, from: number, to: number): boolean {
   return (
     to - from <= SHORT_GAP &&
     NEGATION.some((word) => run.startsWith(word, from) && from < to && edges.has(from + word.length))
