@@ -52,7 +52,7 @@ export function startResearch({ chat, shelf, question, history, briefing, maxSte
 
   async function take(call: ToolCall): Promise<Step> {
     onEvent({ type: 'tool_started', tool: toolName(call) });
-    const step = await act(call, steps, { shelf, chat });
+    const step = await act(call, steps, { shelf, chat, calendar: briefing.calendar });
     steps.push(step);
     onEvent({ type: 'tool_finished', step });
     return step;

@@ -1,4 +1,4 @@
-import type { Exchange } from '../domain/research.js';
+import type { Calendar, Exchange } from '../domain/research.js';
 import type { Message } from '../models/chat.js';
 import { DRAFT_RETURNED, WHOM_TO_ASK } from '../models/markup.js';
 
@@ -8,13 +8,14 @@ export interface Briefing {
   firm: string;
   /** Whom to ask when the documents have no answer. */
   askInstead: string;
+  calendar?: Calendar;
 }
 
 const RULES = `You answer questions from the staff of a regulated firm, which is liable for what you say.
 
 Rules:
 - Take every fact from the tools, never from memory. If a search misses, search again in other words.
-- Do every sum with a tool, however easy: calculate_ratio for a ratio of two amounts, calculate for the rest.
+- Do every sum and date with a tool, however easy: calculate_ratio for a ratio of two amounts, calculate for the rest.
 - If the asker supplies a limit or threshold, look it up. Say so if the documents differ or do not give it.
 - After each fact, copy its document's cite exactly: [file.pdf p.3], or [file.csv] for a table.
 - Copy figures exactly. Put only a document's exact words in quotation marks.

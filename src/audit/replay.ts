@@ -38,8 +38,10 @@ export async function replay(events: readonly RecordedEvent[], sources: ReplaySo
   )) {
     const [table] = step.passages;
     if (step.calculation) {
-      const { expression, value } = step.calculation;
-      await check('calculation', `${expression} = ${value}`, async () => compare(value, calculate(expression)));
+      const { expression, value, calendar } = step.calculation;
+      await check('calculation', `${expression} = ${value}`, async () =>
+        compare(value, calculate(expression, calendar)),
+      );
     }
     if (step.tool === 'analyse_table' && table) {
       await check('table', `${versionInWords(table)} ${JSON.stringify(step.arguments)}`, () =>

@@ -70,7 +70,12 @@ async function draftWith(researcher: Researcher, c: Case, chat: Chat): Promise<D
     shelf: library.shelf(closedCollections(policy, c.direct ? null : c.channel)),
     question: c.question,
     history: historyOf(cases, c),
-    briefing: { today: today(researcher), firm: policy.firm.profile, askInstead: policy.askInstead },
+    briefing: {
+      today: today(researcher),
+      firm: policy.firm.profile,
+      askInstead: policy.askInstead,
+      calendar: policy.firm.workingHours,
+    },
     maxSteps,
     onEvent: (event) => {
       if (event.type !== 'tool_finished') return;

@@ -20,6 +20,16 @@ export interface Calculation {
   expression: string;
   /** The calculator's plain value for `expression`. */
   value: string;
+  /** Present if it counted working days. */
+  calendar?: Calendar;
+}
+
+/** Which days the firm works. */
+export interface Calendar {
+  /** 1 is Monday and 7 is Sunday. */
+  readonly days: readonly number[];
+  /** YYYY-MM-DD. */
+  readonly holidays: readonly string[];
 }
 
 /** An earlier question in the thread. It has an answer only if one was released and still stands. */

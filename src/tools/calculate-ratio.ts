@@ -27,7 +27,7 @@ export const calculateRatioTool = defineTool({
 /** An amount may itself be a sum. It is tried alone first, so that it cannot reach outside its brackets. */
 function operand(name: string, given: number | string): string {
   const text = typeof given === 'number' ? new Exact(given).toFixed() : given.trim();
-  if (text === '' || /true|false/.test(calculate(text))) throw new PlainError(`The ${name} must be a number.`);
+  if (text === '' || !/^-?[\d.]+$/.test(calculate(text))) throw new PlainError(`The ${name} must be a number.`);
   return readDigits(text) ? text : `(${text})`;
 }
 

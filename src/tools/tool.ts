@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Passage } from '../domain/documents.js';
-import type { Calculation } from '../domain/research.js';
+import type { Calculation, Calendar } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
 import type { Chat } from '../models/chat.js';
 
@@ -8,6 +8,8 @@ import type { Chat } from '../models/chat.js';
 export interface ToolContext {
   shelf: Shelf;
   chat: Chat;
+  /** Without it, working days are refused. */
+  calendar?: Calendar;
 }
 
 /** `text` goes to the model; the rest goes to the record, as in `Step`. */

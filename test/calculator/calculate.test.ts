@@ -162,7 +162,10 @@ describe('calculate, for any input', () => {
       } catch (error) {
         return error instanceof PlainError;
       }
-      return /^(?:true|false)$/.test(value) || (/^-?\d+(?:\.\d*[1-9])?$/.test(value) && calculate(value) === value);
+      return (
+        /^(?:true|false|\d{4}-\d\d-\d\d)$/.test(value) ||
+        (/^-?\d+(?:\.\d*[1-9])?$/.test(value) && calculate(value) === value)
+      );
     });
     fc.assert(property, { seed: 4, numRuns: 5000 });
   });

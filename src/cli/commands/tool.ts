@@ -5,6 +5,7 @@ import { print, printJson } from '../output.js';
 import type { Environment } from '../settings.js';
 import { withLibrary } from '../wiring/library.js';
 import { modelsFor } from '../wiring/models.js';
+import { loadPolicyFor } from '../wiring/policy.js';
 
 export function register(program: Command, env: Environment): void {
   program
@@ -16,8 +17,9 @@ export function register(program: Command, env: Environment): void {
     .action(async (name: string, args: string, flags: { json?: boolean }) => {
       // Only a search needs the embedding model, which is slow to load.
       const options = name === 'search_documents' ? {} : { embedder: null };
+      const calendar = name === 'calculate' ? loadPolicyFor(env).firm.workingHours : undefined;
       const { result, isError, passages, calculation } = await withLibrary(env, options, (library) =>
-        runTool(name, args, { shelf: library.shelf(), chat: chatFor(env) }),
+        runTool(name, args, { shelf: library.shelf(), chat: chatFor(env), calendar }),
       );
       if (flags.json) printJson({ result, isError, passages, calculation });
       else print(result);

@@ -10,7 +10,7 @@ interface Bracket {
 
 const PIECE = /(?<name>[a-z_]{0,12}) ?[([]|(?<close>[)\]])|(?<run>[\d.]+(?:,[\d.]+)*)|[,;]/gi;
 const LISTS = /^(?:sum|min|max|avg|average|mean)$/;
-const PAIRS = /^(?:round|pow|days|days_?between)$/;
+const PAIRS = /^(?:round|pow|(?:working_)?days|days_?between)$/;
 const COULD_GROUP = /(?:^|,)[1-9]\d{0,2},\d{3}(?!\d)/;
 
 /**

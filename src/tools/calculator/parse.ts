@@ -48,7 +48,10 @@ class Parser {
     for (let operator = this.take('+', '-'); operator; operator = this.take('+', '-')) {
       left = { type: 'operation', operator, left, right: this.product() };
     }
-    return left;
+    // "21 days after 15 March 2027"
+    const relation = left.type === 'number' && left.unit ? this.take('after', 'from', 'before') : null;
+    if (!relation) return left;
+    return { type: 'operation', operator: relation === 'before' ? '-' : '+', left: this.sum(), right: left };
   }
 
   private product(): Term {
@@ -96,7 +99,7 @@ class Parser {
   }
 
   private argumentsOf(name: string): Term[] {
-    if (name === 'days' && !this.sees('(')) return this.datesInWords();
+    if (name.endsWith('days') && !this.sees('(')) return this.datesInWords();
     if (!this.take('(')) throw new PlainError(`${name} needs brackets, as in ${name}(…).`);
     const terms = [this.sum()];
     while (this.take(',')) terms.push(this.sum());

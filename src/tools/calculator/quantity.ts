@@ -29,7 +29,8 @@ function tooLarge(): PlainError {
 }
 
 export function amountOf({ value, unit }: Quantity): Decimal {
-  if (unit === 'date') throw new PlainError('A date can only be compared with, or subtracted from, another date.');
+  if (unit === 'date')
+    throw new PlainError('A date can only be moved by a period, or compared with or subtracted from another date.');
   return value;
 }
 

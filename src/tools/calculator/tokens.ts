@@ -12,6 +12,7 @@ import {
 } from '../../domain/number-units.js';
 import { readDigits, timesTenTo } from '../../domain/numbers.js';
 import { settleCommas } from './commas.js';
+import { WORKING_DAY } from './dates.js';
 
 export interface NumberToken {
   type: 'number';
@@ -37,7 +38,8 @@ interface SymbolToken {
 
 export type Token = NumberToken | DateToken | SymbolToken;
 
-const COUNTED = '(?:day|night|week|month|year|hour|km|share|unit)s?(?!\\p{L})';
+const COUNTED =
+  '(?:(?:working|business) day|(?:calendar )?(?:day|month|year)|night|week|quarter|hour|km|share|unit)s?(?![\\p{L}_])';
 const DATE_TOKEN = new RegExp(`["']?(${DATE})["']?`, 'iuy');
 const NUMBER_TOKEN = new RegExp(
   `(?:(?<before>${CURRENCY}) ?(?<minus>[-−])?)?(?<digits>\\d+(?:[,.]\\d+)*(?:\\.(?!\\d))?|\\.\\d+)` +
@@ -46,7 +48,8 @@ const NUMBER_TOKEN = new RegExp(
     `(?<counted>${COUNTED})))?`,
   'iuy',
 );
-const SYMBOL_TOKEN = /\*\*|[<>=!]=|<>|(?:divided|multiplied) by|days[ _]?between|x(?!\p{L})|[\p{L}_]+|\S/iuy;
+const SYMBOL_TOKEN =
+  /\*\*|[<>=!]=|<>|(?:divided|multiplied) by|(?:working|business) days(?: between)?|days[ _]?between|x(?!\p{L})|[\p{L}_]+|\S/iuy;
 
 const SPELLINGS: Record<string, string[]> = {
   '+': ['plus'],
@@ -63,6 +66,7 @@ const SPELLINGS: Record<string, string[]> = {
   '<=': ['≤'],
   avg: ['average', 'mean'],
   days: ['days between', 'days_between', 'daysbetween'],
+  working_days: ['working days', 'working days between', 'business days', 'business days between'],
 };
 const NAMES = new Map(Object.entries(SPELLINGS).flatMap(([name, others]) => others.map((other) => [other, name])));
 
@@ -123,6 +127,11 @@ function numberToken(match: RegExpExecArray): NumberToken {
   if (Math.abs(Number(exponent)) > LARGEST_EXPONENT) throw new PlainError(`"${match[0]}" is too large or too small.`);
   const fraction = percent ? -2 : points ? -4 : 0;
   const value = timesTenTo(face, Number(exponent) + scaleOf(scale) + fraction);
-  const unit = fraction ? '%' : (currencyOf(before ?? after) ?? counted?.toLowerCase().replace(/s$/, '') ?? null);
+  const unit = fraction ? '%' : (currencyOf(before ?? after) ?? countedUnit(counted));
   return { type: 'number', text: match[0], value: minus ? value.negated() : value, unit };
+}
+
+function countedUnit(written: string | undefined): string | null {
+  const unit = written?.toLowerCase().replace(/^calendar |s$/g, '') ?? null;
+  return unit === 'business day' ? WORKING_DAY : unit;
 }
