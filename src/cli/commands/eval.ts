@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander';
+import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { UsageError } from '../../domain/errors.js';
 import { answerLine, describeAnswerScores, scoreAnswers } from '../../eval/answers.js';
+import { describeDraftScore, draftLine, scoreDrafts } from '../../eval/drafts.js';
 import { describeRetrievalScore, retrievalLine, scoreRetrieval } from '../../eval/retrieval.js';
 import { type HeldShare, type ScreenScore, scoreScreen, screenLine } from '../../eval/screen.js';
 import { readJsonLines } from '../batch.js';
@@ -10,7 +12,7 @@ import type { Environment } from '../settings.js';
 import { wholeNumber } from '../whole-number.js';
 import { embedderFor } from '../wiring/embedder.js';
 import { withLibrary } from '../wiring/library.js';
-import { modelsFor } from '../wiring/models.js';
+import { modelsFor, readerModelFor } from '../wiring/models.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { screenFor, unrecordedChat } from '../wiring/screen.js';
 import { openTerminal } from '../wiring/terminal.js';
@@ -19,6 +21,7 @@ interface Flags {
   retrieval?: boolean;
   screen?: boolean;
   answers?: boolean;
+  drafts?: boolean;
   k?: number;
   json?: boolean;
 }
@@ -28,16 +31,23 @@ interface Report {
   text: string;
 }
 
-const KINDS = { retrieval, screen, answers };
+const KINDS = { retrieval, screen, answers, drafts };
 
 export function register(program: Command, env: Environment): void {
   program
     .command('eval')
-    .description('score retrieval, the risk screen or answers on a file of labelled questions')
-    .argument('<file>', 'JSON Lines of {"id", "question"} with "gold" pages or a "label"')
+    .description('score retrieval, the risk screen, answers or the checks on a labelled file')
+    .argument('<file>', 'JSON Lines of {"id", "question"} with "gold" pages, a "label", or an "answer" and its "calls"')
     .addOption(new Option('--retrieval', 'score search against the gold pages').conflicts(['screen', 'answers']))
     .addOption(new Option('--screen', 'score the risk screen against the labels').conflicts('answers'))
     .option('--answers', 'put each question to the whole agent, on the record, and score its answer')
+    .addOption(
+      new Option('--drafts', 'score the evidence check and the second reader on sound and false drafts').conflicts([
+        'retrieval',
+        'screen',
+        'answers',
+      ]),
+    )
     .option('--k <n>', 'a cut-off to report besides 1, 5 and 10', wholeNumber)
     .option('--json', 'print a JSON object')
     .action(async (file: string, flags: Flags) => {
@@ -54,10 +64,11 @@ function kindOf(file: string, flags: Flags): keyof typeof KINDS {
   if (!first) throw new UsageError(`${file} holds no questions.`);
   if (flags.answers) return 'answers';
   if (flags.screen) return 'screen';
+  if (flags.drafts || (!flags.retrieval && 'calls' in first)) return 'drafts';
   if (flags.retrieval || 'gold' in first) return 'retrieval';
   if ('label' in first) return 'screen';
   throw new UsageError(
-    `${file} has neither "gold" pages nor a "label" on its first line. To score answers, add --answers.`,
+    `${file} has neither "gold" pages nor a "label" on its first line. To score answers, add --answers; to score the checks, --drafts.`,
   );
 }
 
@@ -110,4 +121,20 @@ async function answers(file: string, env: Environment): Promise<Report> {
   } finally {
     await terminal.close();
   }
+}
+
+function drafts(file: string, env: Environment): Promise<Report> {
+  const lines = readJsonLines(file, draftLine);
+  const { firm, askInstead } = loadPolicyFor(env);
+  const model = env.SCREEN_MODEL?.toLowerCase() === 'off' ? null : readerModelFor(env);
+  if (!model) tell('The second reader is off or has no model, so code is scored alone.');
+  return withLibrary(env, {}, async (library) => {
+    const score = await scoreDrafts(lines, {
+      shelf: library.shelf(),
+      today: DateTime.now().setZone(firm.timeZone).toFormat('yyyy-MM-dd'),
+      given: [firm.profile, askInstead],
+      reader: model && unrecordedChat([model]),
+    });
+    return { figures: score, text: describeDraftScore(score) };
+  });
 }
