@@ -45,7 +45,7 @@ export class CaseStore {
 
   /** Records a step of a run, which changes no state and so need not wait for the disk. */
   note(id: string, fact: Fact<'model.called' | 'tool.called'>): Case {
-    return this.ledger.note(() => this.apply(id, this.get(id), fact, null));
+    return this.ledger.transactWithoutSync(() => this.apply(id, this.get(id), fact, null));
   }
 
   find(id: string): Case | null {

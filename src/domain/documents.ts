@@ -1,45 +1,47 @@
-export type DocumentStatus = 'in_force' | 'draft' | 'superseded';
+import { z } from 'zod';
+import { bulkyText, label } from './fields.js';
 
-/** What a citation says about the document that it names. */
-export interface DocumentRef {
+/** What a citation says about the document that it names. Its words are free text: it may be an asker's own file. */
+const documentRef = z.object({
   /** The file name, with as much of its folder path as makes it unique. */
-  doc: string;
+  doc: z.string(),
   /** Names this version for ever: the original is kept under it. */
-  sha256: string;
-  title: string;
+  sha256: label,
+  title: z.string(),
   /** YYYY-MM-DD, or YYYY-MM when the document gives no day. */
-  date: string | null;
-  status: DocumentStatus;
-  supersededBy: string | null;
-}
+  date: z.string().nullable(),
+  status: z.enum(['in_force', 'draft', 'superseded']),
+  supersededBy: z.string().nullable(),
+});
+export type DocumentRef = z.infer<typeof documentRef>;
+export type DocumentStatus = DocumentRef['status'];
 
-export interface DocumentInfo extends DocumentRef {
-  kind: 'text' | 'table';
+const sheetOutline = z.object({ name: z.string(), columns: z.array(z.string()), rows: z.number() });
+export type SheetOutline = z.infer<typeof sheetOutline>;
+
+export const documentInfo = documentRef.extend({
+  kind: z.enum(['text', 'table']),
   /** The library's sub-folder that holds it. */
-  collection: string | null;
-  pages: number;
+  collection: z.string().nullable(),
+  pages: z.number(),
   /** A table's sheets and their columns; empty for text. */
-  sheets: SheetOutline[];
-}
-
-export interface SheetOutline {
-  name: string;
-  columns: string[];
-  rows: number;
-}
+  sheets: z.array(sheetOutline),
+});
+export type DocumentInfo = z.infer<typeof documentInfo>;
 
 /** Text from a document, exactly as a tool showed it to the model. */
-export interface Passage extends DocumentRef {
+export const passage = documentRef.extend({
   /** Physical, from 1. A table has none. */
-  page: number | null;
+  page: z.number().nullable(),
   /** The number printed on the page, where it differs. */
-  printedPage: string | null;
+  printedPage: z.string().nullable(),
   /** The heading or paragraph number. */
-  section: string | null;
+  section: z.string().nullable(),
   /** Read from a scan. */
-  ocr: boolean;
-  text: string;
-}
+  ocr: z.boolean(),
+  text: bulkyText,
+});
+export type Passage = z.infer<typeof passage>;
 
 export function citationOf({ doc, page }: Pick<Passage, 'doc' | 'page'>): string {
   return page === null ? `[${doc}]` : `[${doc} p.${page}]`;

@@ -1,106 +1,143 @@
-import type { DocumentInfo } from './documents.js';
-import type { Checks, Evidence, Reason } from './findings.js';
-import type { ModelCall, Step } from './research.js';
+import { z } from 'zod';
+import { documentInfo } from './documents.js';
+import { label, quotes, quoting, sharedText, structure, textHash } from './fields.js';
+import { checks, evidence, reason } from './findings.js';
+import { modelCall, step } from './research.js';
 
-export interface Person {
-  id: string;
-  name: string;
-}
+// These schemas are the ledger's format, and fields.ts gives the words for writing one. Events already recorded must
+// still parse, so a field that is added later is optional, has a default, or is supplied by a step in UPCASTS.
 
-export type Delivery = 'thread' | 'private';
-export type PauseMode = 'off' | 'hold_all' | 'answer_nothing';
-export type Release = 'unreviewed' | 'approved' | 'edited' | 'terminal';
-export type ReviewCause = 'spot_check' | 'report' | 'recall';
-export type Verdict = 'fine' | 'should_have_been_held' | 'flagged' | 'retracted';
+export const person = structure(z.object({ id: z.string(), name: z.string() }));
+export type Person = z.infer<typeof person>;
+
+const delivery = z.enum(['thread', 'private']);
+export type Delivery = z.infer<typeof delivery>;
+const pauseMode = z.enum(['off', 'hold_all', 'answer_nothing']);
+export type PauseMode = z.infer<typeof pauseMode>;
+const release = z.enum(['unreviewed', 'approved', 'edited', 'terminal']);
+export type Release = z.infer<typeof release>;
+const reviewCause = z.enum(['spot_check', 'report', 'recall']);
+export type ReviewCause = z.infer<typeof reviewCause>;
+const verdict = z.enum(['fine', 'should_have_been_held', 'flagged', 'retracted']);
+export type Verdict = z.infer<typeof verdict>;
 
 /** Working minutes from the delivery of the card. */
-export interface Timers {
-  remindAfter: number;
-  escalateAfter: number;
-  expireAfter: number;
-}
+const timers = z.object({ remindAfter: z.number(), escalateAfter: z.number(), expireAfter: z.number() });
+export type Timers = z.infer<typeof timers>;
 
-/** Everything that can happen to a case, by event type. These shapes are part of the ledger's format. */
-export interface CaseEvents {
+const text = z.string();
+const nothing = z.object({});
+const document = structure(documentInfo);
+
+/** Everything that can happen to a case, by event type. */
+const CASE_EVENTS = {
   /** The actor is the asker. A terminal case has the channel "terminal". */
-  'case.asked': {
-    origin: 'slack' | 'terminal';
-    channel: string;
-    ts: string;
-    thread: string;
-    direct: boolean;
-    question: string;
-    attachments: string[];
-    resubmits: string | null;
-  };
+  'case.asked': z.object({
+    origin: z.enum(['slack', 'terminal']),
+    channel: label,
+    ts: label,
+    thread: label,
+    direct: z.boolean(),
+    question: text,
+    attachments: z.array(text),
+    resubmits: label.nullable(),
+  }),
   /** Names need calls to Slack, which cannot wait before the acknowledgement. */
-  'case.identified': { askerName: string; channelName: string };
-  'case.declined': { cause: string; message: string };
-  'case.started': { policy: string };
-  'case.requeued': { cause: 'crash' | 'shutdown' };
-  'model.called': ModelCall;
-  'tool.called': Step;
+  'case.identified': z.object({ askerName: label, channelName: label }),
+  'case.declined': z.object({ cause: label, message: text }),
+  'case.started': z.object({ policy: label }),
+  'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown']) }),
+  'model.called': modelCall,
+  'tool.called': step,
   /** `model` wrote the draft, as provider/name. `notices` are written by code and shown with the answer. */
-  'draft.checked': { draft: string; model: string; notices: string[] } & Checks;
+  'draft.checked': checks.extend({ draft: text, model: label, notices: z.array(text) }),
   /** The tier's terms are copied, so the case keeps them when the policy changes. */
-  'case.held': { tier: string; reasons: Reason[]; channel: string; quorum: number; timers: Timers; delivery: Delivery };
+  'case.held': z.object({
+    tier: label,
+    reasons: z.array(reason),
+    channel: label,
+    quorum: z.number(),
+    timers,
+    delivery,
+  }),
   /** The card is delivered whole, and the review's clock starts. */
-  'hold.shown': { remindAt: string; escalateAt: string; expireAt: string };
-  'hold.reminded': Record<string, never>;
-  'hold.escalated': { to: string[] };
-  'hold.queried': { question: string };
+  'hold.shown': z.object({ remindAt: label, escalateAt: label, expireAt: label }),
+  'hold.reminded': nothing,
+  'hold.escalated': z.object({ to: z.array(label) }),
+  'hold.queried': z.object({ question: text }),
   /** `ts` is the asker's message, when the reply was typed in the thread. */
-  'hold.answered': { reply: string; ts: string | null };
+  'hold.answered': z.object({ reply: text, ts: label.nullable() }),
   /** A document that the waiting draft cites has changed. */
-  'hold.warned': { warning: string };
-  'hold.marked': { mark: 'need_not_have_been_held' };
-  'draft.edited': { text: string; replaces: string; evidence: Evidence };
+  'hold.warned': z.object({ warning: text }),
+  'hold.marked': z.object({ mark: z.enum(['need_not_have_been_held']) }),
+  'draft.edited': z.object({ text, replaces: textHash, evidence }),
   /** `message` goes to the asker; `note` stays with compliance. */
-  'vote.cast': {
-    decision: 'approve' | 'reject';
-    textHash: string;
-    eligible: string[];
-    message: string | null;
-    note: string | null;
-  };
-  'case.released': { text: string; textHash: string; release: Release };
-  'case.rejected': { message: string };
-  'case.expired': Record<string, never>;
-  'case.withdrawn': { cause: 'asker' | 'edited' | 'deleted' };
-  'case.failed': { cause: string; message: string };
-  'case.retracted': { reason: string };
+  'vote.cast': z.object({
+    decision: z.enum(['approve', 'reject']),
+    textHash,
+    eligible: z.array(label),
+    message: text.nullable(),
+    note: text.nullable(),
+  }),
+  'case.released': z.object({ text, textHash, release }),
+  'case.rejected': z.object({ message: text }),
+  'case.expired': nothing,
+  'case.withdrawn': z.object({ cause: z.enum(['asker', 'edited', 'deleted']) }),
+  'case.failed': z.object({ cause: label, message: text }),
+  'case.retracted': z.object({ reason: text }),
   /** The question's message changed after the case closed. */
-  'case.amended': { cause: 'edited' | 'deleted' };
-  'case.flagged': { notice: string };
-  'feedback.given': { helpful: true };
-  'review.opened': { review: string; cause: ReviewCause; detail: string };
-  'review.closed': { review: string; verdict: Verdict };
-  'source.viewed': { doc: string; sha256: string; page: number | null };
-}
+  'case.amended': z.object({ cause: z.enum(['edited', 'deleted']) }),
+  'case.flagged': z.object({ notice: text }),
+  'feedback.given': z.object({ helpful: z.literal(true) }),
+  'review.opened': z.object({ review: label, cause: reviewCause, detail: text }),
+  'review.closed': z.object({ review: label, verdict }),
+  'source.viewed': z.object({ doc: text, sha256: label, page: z.number().nullable() }),
+};
 
 /** Events that change no case. Deliveries and refusals name the case that they concern, if any. */
-export interface OtherEvents {
-  'action.refused': { action: string; reason: string };
+const OTHER_EVENTS = {
+  'action.refused': z.object({ action: label, reason: text }),
   /** `text` is what the message shows, as plain text. */
-  'message.delivered': { kind: string; channel: string; ts: string; part: number; text: string };
-  'message.undeliverable': { kind: string; channel: string; cause: string };
-  'bot.started': { version: string; models: string[]; embeddings: string; policy: string; skipped: string[] };
-  'policy.loaded': { version: string; text: string };
-  'pause.changed': { mode: PauseMode; reason: string };
+  'message.delivered': z.object({
+    kind: label,
+    channel: label,
+    ts: label,
+    part: z.number(),
+    text: quoting(text),
+    quotes,
+  }),
+  'message.undeliverable': z.object({ kind: label, channel: label, cause: label }),
+  'bot.started': structure(
+    z.object({ version: text, models: z.array(text), embeddings: text, policy: text, skipped: z.array(text) }),
+  ),
+  'policy.loaded': z.object({ version: label, text: sharedText }),
+  'pause.changed': z.object({ mode: pauseMode, reason: text }),
   /** `replaces` is the hash of the version that this one succeeds. */
-  'document.added': { document: DocumentInfo; replaces: string | null };
-  'document.updated': { document: DocumentInfo; previous: DocumentInfo };
-  'document.removed': { document: DocumentInfo };
-  'checkpoint.signed': { seq: number; hash: string; token: string };
-  'ledger.broken': { problems: string[] };
-  'export.made': { filter: Record<string, string>; cases: number; manifestHash: string };
+  'document.added': z.object({ document, replaces: label.nullable() }),
+  'document.updated': z.object({ document, previous: document }),
+  'document.removed': z.object({ document }),
+  'checkpoint.signed': z.object({ seq: z.number(), hash: label, token: label }),
+  'ledger.broken': z.object({ problems: z.array(label) }),
+  'export.made': z.object({ filter: z.record(label, label), cases: z.number(), manifestHash: label }),
   /** An officer took the marked questions, as examples for the policy. */
-  'examples.taken': { questions: number };
-  'backup.made': { seq: number; hash: string };
+  'examples.taken': z.object({ questions: z.number() }),
+  'backup.made': z.object({ seq: z.number(), hash: label }),
   /** Anything that happened between `backupAt` and this event is missing from the record. */
-  'ledger.restored': { backupAt: string; seq: number; hash: string };
-}
+  'ledger.restored': z.object({ backupAt: label, seq: z.number(), hash: label }),
+};
 
+export const EVENT_SCHEMAS = { ...CASE_EVENTS, ...OTHER_EVENTS };
+
+/**
+ * For a type whose shape has changed by more than an optional field, the steps that take recorded data from version 1
+ * to 2, from 2 to 3, and so on. Each event records its version, and is brought up to date whenever it is read.
+ */
+export const UPCASTS: { [T in EventType]?: readonly ((data: Record<string, unknown>) => Record<string, unknown>)[] } =
+  {};
+
+type DataOf<Schemas> = { [T in keyof Schemas]: z.output<Schemas[T]> };
+export type CaseEvents = DataOf<typeof CASE_EVENTS>;
+export type OtherEvents = DataOf<typeof OTHER_EVENTS>;
 export type EventData = CaseEvents & OtherEvents;
 export type EventType = keyof EventData;
 

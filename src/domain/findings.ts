@@ -1,25 +1,37 @@
-import type { Passage } from './documents.js';
+import { z } from 'zod';
+import { passage } from './documents.js';
+import { label, quoting } from './fields.js';
 
 /** A stretch of a draft, by offset. `end` is the offset after its last character. */
-export interface Span {
-  start: number;
-  end: number;
-}
+export const span = z.object({ start: z.number(), end: z.number() });
+export type Span = z.infer<typeof span>;
 
 /** One check's reason not to release a draft unreviewed. Every check returns these, and `decideRelease` weighs them. */
-export interface Concern {
+const concern = z.object({
   /** `model` is the model's screen of the question, `draft` the draft's own wording, `document` a cited one's status. */
-  source: 'rule' | 'classifier' | 'model' | 'thread' | 'draft' | 'document' | 'evidence' | 'reader' | 'pause' | 'error';
+  source: z.enum([
+    'rule',
+    'classifier',
+    'model',
+    'thread',
+    'draft',
+    'document',
+    'evidence',
+    'reader',
+    'pause',
+    'error',
+  ]),
   /** The policy tier that must review it; null for the lowest. */
-  tier: string | null;
+  tier: label.nullable(),
   /** Whether the two models together may lift it. Only the classifier's doubt is. */
-  clearable: boolean;
+  clearable: z.boolean(),
   /** In words that an officer can use. It may quote the draft, so the asker never sees it. */
-  text: string;
-  span?: Span;
+  text: z.string(),
+  span: span.optional(),
   /** The classifier's score: about -1 for routine, and 1 for high stakes. */
-  score?: number;
-}
+  score: z.number().optional(),
+});
+export type Concern = z.infer<typeof concern>;
 
 /** A concern that no model can lift. */
 export function firmConcern(source: Concern['source'], text: string, tier: string | null = null): Concern {
@@ -27,60 +39,61 @@ export function firmConcern(source: Concern['source'], text: string, tier: strin
 }
 
 /** Which models said "routine" in so many words. One that was off, failed or was unclear did not. */
-export interface Clearances {
-  screen: boolean;
-  reader: boolean;
-}
+const clearances = z.object({ screen: z.boolean(), reader: z.boolean() });
+export type Clearances = z.infer<typeof clearances>;
 
 /** A concern as a hold records it. */
-export interface Reason {
-  layer: Concern['source'];
-  text: string;
-}
+export const reason = z.object({ layer: concern.shape.source, text: z.string() });
+export type Reason = z.infer<typeof reason>;
 
 /** The concerns that stand, apart from the evidence check's, as a case records them. */
-export interface Screening {
+const screening = z.object({
   /** The name of the policy tier that must review it; null for routine. */
-  tier: string | null;
-  reasons: Reason[];
+  tier: label.nullable(),
+  reasons: z.array(reason),
   /** Layers that were switched off or absent, each with its cause. */
-  skipped: string[];
-}
+  skipped: z.array(label),
+});
+export type Screening = z.infer<typeof screening>;
 
 /** One way in which a draft is not supported by its sources. */
-export interface Finding {
-  kind: 'citation' | 'quotation' | 'figure' | 'input' | 'uncited' | 'link' | 'error';
-  text: string;
-  span?: Span;
-}
+const finding = z.object({
+  kind: z.enum(['citation', 'quotation', 'figure', 'input', 'uncited', 'link', 'error']),
+  text: z.string(),
+  span: span.optional(),
+});
+export type Finding = z.infer<typeof finding>;
 
 /** A figure in a draft, beside where it came from. */
-export interface TracedFigure {
+const tracedFigure = z.object({
   /** As the draft writes it. */
-  figure: string;
+  figure: z.string(),
   /** `asker` means that only the question supplies it, so it is unverified. */
-  origin: 'page' | 'tool' | 'asker' | 'none';
+  origin: z.enum(['page', 'tool', 'asker', 'none']),
   /** A citation or a calculation; empty when there is neither. */
-  source: string;
-  /** The words around the figure in its source. */
-  context: string;
-}
+  source: z.string(),
+  /** The words around the figure in its source, which may be an earlier question. */
+  context: quoting(z.string()),
+});
+export type TracedFigure = z.infer<typeof tracedFigure>;
 
-export interface Evidence {
-  findings: Finding[];
-  figures: TracedFigure[];
+export const evidence = z.object({
+  findings: z.array(finding),
+  figures: z.array(tracedFigure),
   /** One passage for each page or table that the draft cites and a tool returned, in order of first citation. */
-  cited: Passage[];
-}
+  cited: z.array(passage),
+});
+export type Evidence = z.infer<typeof evidence>;
 
 /** What the checks made of a draft. Drafts recorded in format 1 have only `screening` and `evidence`. */
-export interface Checks {
-  screening: Screening;
-  evidence: Evidence;
+export const checks = z.object({
+  screening,
+  evidence,
   /** Every concern that was raised, with those that the models lifted. */
-  concerns?: Concern[];
-  clearances?: Clearances;
-}
+  concerns: z.array(concern).optional(),
+  clearances: clearances.optional(),
+});
+export type Checks = z.infer<typeof checks>;
 
 /** The distinct figures of one origin, as the draft writes them. */
 export function figuresFrom(figures: readonly TracedFigure[], origin: TracedFigure['origin']): string[] {

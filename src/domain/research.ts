@@ -1,36 +1,41 @@
-import type { Passage } from './documents.js';
-
-/** One tool call and what came of it. */
-export interface Step {
-  /** As the model wrote it, so it may name no real tool. */
-  tool: string;
-  arguments: unknown;
-  /** The text that went back to the model. */
-  result: string;
-  isError: boolean;
-  /** What the tool took from the library. For a summary, the page itself; for a table, the computed result. */
-  passages: Passage[];
-  calculation: Calculation | null;
-  /** A model wrote `result`, so it is no source for a figure. */
-  modelWritten: boolean;
-}
-
-export interface Calculation {
-  /** In the calculator's syntax, so that it can be run again. */
-  expression: string;
-  /** The calculator's plain value for `expression`. */
-  value: string;
-  /** Present if it counted working days. */
-  calendar?: Calendar;
-}
+import { z } from 'zod';
+import { passage } from './documents.js';
+import { bulkyText, label, quotes, quoting, reportedNumber, sharedText, structure } from './fields.js';
 
 /** Which days the firm works. */
-export interface Calendar {
+const calendar = z.object({
   /** 1 is Monday and 7 is Sunday. */
-  readonly days: readonly number[];
+  days: z.array(z.number()).readonly(),
   /** YYYY-MM-DD. */
-  readonly holidays: readonly string[];
-}
+  holidays: z.array(label).readonly(),
+});
+export type Calendar = z.infer<typeof calendar>;
+
+const calculation = z.object({
+  /** In the calculator's syntax, so that it can be run again. */
+  expression: z.string(),
+  /** The calculator's plain value for `expression`. */
+  value: z.string(),
+  /** Present if it counted working days. */
+  calendar: calendar.optional(),
+});
+export type Calculation = z.infer<typeof calculation>;
+
+/** One tool call and what came of it. */
+export const step = z.object({
+  /** As the model wrote it, so it may name no real tool. */
+  tool: z.string(),
+  arguments: quoting(z.unknown().optional()),
+  /** The text that went back to the model. */
+  result: quoting(bulkyText),
+  isError: z.boolean(),
+  /** What the tool took from the library. For a summary, the page itself; for a table, the computed result. */
+  passages: z.array(passage),
+  calculation: quoting(calculation).nullable(),
+  /** A model wrote `result`, so it is no source for a figure. */
+  modelWritten: z.boolean(),
+});
+export type Step = z.infer<typeof step>;
 
 /** An earlier question in the thread. It has an answer only if one was released and still stands. */
 export interface Exchange {
@@ -38,12 +43,13 @@ export interface Exchange {
   answer: string | null;
 }
 
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
+const usage = z.object({
+  inputTokens: reportedNumber,
+  outputTokens: reportedNumber,
   /** An estimate. Null when the model's price is not known. */
-  costUsd: number | null;
-}
+  costUsd: z.number().nullable().catch(null),
+});
+export type Usage = z.infer<typeof usage>;
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
@@ -56,20 +62,24 @@ export function addUsage(a: Usage, b: Usage): Usage {
 }
 
 /** One exchange with a model, as it was sent and received. */
-export interface ModelCall {
-  purpose: 'agent' | 'screen' | 'reader' | 'summary';
-  provider: string;
-  requestedModel: string;
-  reportedModel: string | null;
-  system: string;
+export const modelCall = z.object({
+  purpose: z.enum(['agent', 'screen', 'reader', 'summary']),
+  provider: label,
+  requestedModel: label,
+  reportedModel: label.nullable(),
+  /** It is never erased, so nothing of a case may be put in it. */
+  system: sharedText,
   /** The tool definitions, as JSON text. */
-  tools: string;
+  tools: sharedText,
   /** Each message sent, as JSON text. */
-  messages: string[];
-  settings: Record<string, string | number | boolean>;
+  messages: z.array(quoting(bulkyText)),
+  settings: structure(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
   /** The provider's reply, as JSON text; null when the call failed. */
-  reply: string | null;
-  error: string | null;
-  usage: Usage;
-  milliseconds: number;
-}
+  reply: quoting(z.string()).nullable(),
+  error: quoting(z.string()).nullable(),
+  usage,
+  milliseconds: z.number(),
+  /** The earlier cases of the thread that the model could have been shown. */
+  quotes,
+});
+export type ModelCall = z.infer<typeof modelCall>;

@@ -14,7 +14,7 @@ export interface Ledger {
    * The same without waiting for the disk, for noting what has already happened. It survives a kill at once, and a
    * power cut from the next `transact` on, so nothing that is shown or decided can outlast it.
    */
-  note<T>(work: () => T): T;
+  transactWithoutSync<T>(work: () => T): T;
   /** Adds to the chain, and returns the event as it will read back. */
   append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T>;
   /** Every event that names the case, oldest first. */

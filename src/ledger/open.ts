@@ -105,7 +105,7 @@ class SqliteLedger extends EventReader implements Ledger {
     return this.#transaction.immediate(work) as T;
   }
 
-  note<T>(work: () => T): T {
+  transactWithoutSync<T>(work: () => T): T {
     if (this.db.inTransaction) return this.transact(work);
     this.db.exec('PRAGMA synchronous = NORMAL');
     try {

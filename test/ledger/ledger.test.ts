@@ -216,8 +216,8 @@ it('waits for the disk again after a note, even one that fails', () => {
   const ledger = openLedger(scratch());
   const durability = () => ledger.db.pragma('synchronous', { simple: true });
   const [NORMAL, FULL] = [1, 2];
-  expect(ledger.note(durability)).toBe(NORMAL);
-  expect(() => ledger.note(() => ledger.db.exec('not SQL'))).toThrow();
-  expect(ledger.transact(() => ledger.note(durability))).toBe(FULL);
+  expect(ledger.transactWithoutSync(durability)).toBe(NORMAL);
+  expect(() => ledger.transactWithoutSync(() => ledger.db.exec('not SQL'))).toThrow();
+  expect(ledger.transact(() => ledger.transactWithoutSync(durability))).toBe(FULL);
   ledger.close();
 });

@@ -108,7 +108,7 @@ export class Delivery {
       return this.replace(index, ts, message, last);
     }
     // If a power cut loses this, the part is still marked as sending, and is found again.
-    this.post.desk.cases.ledger.note(() => {
+    this.post.desk.cases.ledger.transactWithoutSync(() => {
       this.shown(index, landed.ts, sending);
       if (last && !landed.astray && this.letter.parts.length === index + 1) this.finish();
     });
