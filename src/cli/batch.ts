@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.js';
-import { decodeText } from '../library/read/decode.js';
+import { decodeText } from '../library/read/bytes.js';
 
 /** Reads JSON Lines, and names the first line that does not fit the schema. */
 export function readJsonLines<T>(path: string, schema: z.ZodType<T>): T[] {

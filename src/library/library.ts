@@ -141,7 +141,7 @@ export class Library implements Archive {
   }
 
   async picture(sha256: string, page: number): Promise<Buffer | null> {
-    if (formatOf(this.cited(sha256, page).doc) !== 'pdf') return null;
+    if (formatOf(this.cited(sha256, page).doc)?.name !== 'pdf') return null;
     return Buffer.from(await this.parts.workers.run('picture', { sha256, page }));
   }
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { PlainError } from '../../src/domain/errors.js';
-import { decodeText } from '../../src/library/read/decode.js';
+import { decodeText } from '../../src/library/read/bytes.js';
 import { dateOf, statusOf } from '../../src/library/read/facts.js';
 import { isReadable, MAX_FILE_BYTES } from '../../src/library/read/formats.js';
 import { readFile } from '../../src/library/read/read-file.js';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../../domain/errors.js';
 import { KEY_FILE, makePrivateFolder } from '../../ledger/home.js';
 import { newKeyPem, parseSigningKey, type SigningKey } from '../../ledger/key.js';
-import { decodeText } from '../../library/read/decode.js';
+import { decodeText } from '../../library/read/bytes.js';
 import { type Environment, readSettings } from '../settings.js';
 
 /** The key in COUNTERSIGN_SIGNING_KEY (a PEM, or the path of one), or else the home folder's own, made on first use. */

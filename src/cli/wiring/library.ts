@@ -6,7 +6,7 @@ import { packagePath } from '../../domain/package-path.js';
 import type { Ledger } from '../../ledger/ledger.js';
 import { openLedger } from '../../ledger/open.js';
 import { Library, type LibraryOptions } from '../../library/library.js';
-import { decodeText } from '../../library/read/decode.js';
+import { decodeText } from '../../library/read/bytes.js';
 import { type GlossaryLine, parseGlossary } from '../../library/search/glossary.js';
 import type { Embedder } from '../../models/embedder.js';
 import { tell } from '../output.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../domain/errors.js';
-import { decodeText } from '../../library/read/decode.js';
+import { decodeText } from '../../library/read/bytes.js';
 import { parsePolicy } from '../../policy/load.js';
 import type { Policy } from '../../policy/policy.js';
 import { type Environment, readSettings } from '../settings.js';

@@ -3,7 +3,7 @@ import type { Trust } from '../../audit/verify/verification.js';
 import { UsageError } from '../../domain/errors.js';
 import { type Checkpoint, readCheckpoints } from '../../ledger/checkpoint.js';
 import { parsePublicKey } from '../../ledger/key.js';
-import { decodeText } from '../../library/read/decode.js';
+import { decodeText } from '../../library/read/bytes.js';
 
 export interface TrustFlags {
   key?: string;

@@ -1,22 +1,10 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { messageOf, PlainError } from '../../domain/errors.js';
-import { isReadable, MAX_FILE_BYTES } from '../read/formats.js';
+import { extensionFor, isReadable, MAX_FILE_BYTES } from '../read/formats.js';
 
 export const TOO_LARGE = `It is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB.`;
 
 const TIMEOUT_MS = 5 * 60_000;
-
-const EXTENSIONS: Record<string, string> = {
-  'application/pdf': '.pdf',
-  'application/vnd.openxmlformats-officedocument.wordprocessingml.document': '.docx',
-  'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet': '.xlsx',
-  'application/xhtml+xml': '.html',
-  'text/html': '.html',
-  'text/markdown': '.md',
-  'text/plain': '.txt',
-  'text/csv': '.csv',
-  'text/tab-separated-values': '.tsv',
-};
 
 export function isUrl(target: string): boolean {
   return /^https?:\/\//i.test(target);
@@ -55,8 +43,7 @@ async function bodyOf(response: Response): Promise<Uint8Array[]> {
 function nameOf(url: string, headers: Headers): string {
   const offered = /filename\*?=(?:UTF-8'')?"?([^";]+)/i.exec(headers.get('content-disposition') ?? '')?.[1];
   const name = [nameInUrl(url), lastPart(offered ?? '')].find(isReadable);
-  const type = headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
-  return name ?? nameInUrl(url) + (EXTENSIONS[type] ?? '');
+  return name ?? nameInUrl(url) + extensionFor(headers.get('content-type') ?? '');
 }
 
 export function nameInUrl(url: string): string {

@@ -127,7 +127,7 @@ export class Ingest {
     const seen = store.sighting(place.source);
     if (seen?.stamp !== stamp) return undefined;
     if (seen.sha256 === null) return this.options.retry ? undefined : { problem: seen.problem ?? '' };
-    const summary = store.summary(seen.sha256, formatOf(place.path) ?? '');
+    const summary = store.summary(seen.sha256, formatOf(place.path)?.name ?? '');
     return summary && existsSync(originalPath(home, seen.sha256)) ? { sha256: seen.sha256, summary } : undefined;
   }
 

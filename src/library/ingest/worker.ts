@@ -20,7 +20,7 @@ const writer = new StoreWriter(db);
 /** A file that cannot be understood is a result. A disk that cannot be written is an error. */
 async function digest(name: string, bytes: Uint8Array, ocr = true): Promise<Digest> {
   const sha256 = hashOf(bytes);
-  const format = formatOf(name) ?? '';
+  const format = formatOf(name)?.name ?? '';
   let summary = store.summary(sha256, format);
   if (!summary) {
     const { readFile } = await import('../read/read-file.js');
@@ -61,7 +61,7 @@ export async function restore({ name, sha256 }: { name: string; sha256: string }
 }
 
 export async function picture({ sha256, page }: { sha256: string; page: number }): Promise<Uint8Array> {
-  const { pagePicture } = await import('../read/picture.js');
+  const { pagePicture } = await import('../read/pdf/picture.js');
   return pagePicture(await readCheckedOriginal(home, sha256), page);
 }
 

@@ -1,57 +1,45 @@
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
-import { messageOf, PlainError } from '../../domain/errors.js';
-import { packagePath } from '../../domain/package-path.js';
+import { Pool } from '../read/pool.js';
 import type * as tasks from './worker.js';
 
 type Tasks = typeof tasks;
 
 /** These can take minutes. The others have a thread of their own, so that they never queue behind an ingest. */
 const LONG_TASKS: readonly (keyof Tasks)[] = ['digestFile', 'digestBytes', 'restore'];
-/** A file that needs more than this fails alone, and the process lives. */
-const HEAP_MB = 1536;
+const WORKER = { module: 'dist/library/ingest/worker.js', firstTask: 'seal', heapMegabytes: 1536 };
+/** Enough to read a thousand scanned pages. */
+const READING_SECONDS = 7200;
 /** Readers give way to questions, but not so far that a busy machine starves them. */
 const NICE = 4;
 
-/** Everything that would block the event loop runs here. Threads start on demand, and end when idle. */
+/** Everything of the library's that would block the event loop runs here. */
 export class Workers {
   readonly threads = availableParallelism();
-  private readonly readers: Piscina;
-  private readonly helper: Piscina;
+  private readonly readers: Pool<Tasks>;
+  private readonly helper: Pool<Tasks>;
 
   constructor(home: string) {
-    const options = {
-      filename: packagePath('dist/library/ingest/worker.js'),
-      name: 'seal',
-      workerData: home,
-      minThreads: 0,
-      execArgv: [],
-      atomics: 'disabled' as const,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    };
-    this.readers = new Piscina({ ...options, maxThreads: this.threads, idleTimeout: 1_000, niceIncrement: NICE });
-    this.helper = new Piscina({ ...options, maxThreads: 1, idleTimeout: 30_000 });
-    // A thread that dies between tasks is replaced, and has lost nothing.
-    for (const pool of [this.readers, this.helper]) pool.on('error', () => {});
+    const options = { ...WORKER, workerData: home };
+    this.readers = new Pool({
+      ...options,
+      threads: this.threads,
+      seconds: READING_SECONDS,
+      idleSeconds: 1,
+      nice: NICE,
+    });
+    this.helper = new Pool({ ...options, threads: 1, seconds: 300, idleSeconds: 30 });
   }
 
-  async run<Name extends keyof Tasks>(
+  run<Name extends keyof Tasks>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
     signal?: AbortSignal,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    const pool = LONG_TASKS.includes(name) ? this.readers : this.helper;
-    try {
-      return await pool.run(input, { name, signal: signal ? AbortSignal.any([signal]) : null });
-    } catch (error) {
-      signal?.throwIfAborted();
-      // An error loses its class on the way out of a thread.
-      throw new PlainError(messageOf(error), { cause: error });
-    }
+    return (LONG_TASKS.includes(name) ? this.readers : this.helper).run(name, input, signal);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.readers.destroy(), this.helper.destroy()]);
+    await Promise.all([this.readers.close(), this.helper.close()]);
   }
 }
 

@@ -22,7 +22,7 @@ const STYLE_MAP = [
   'strike => del',
 ];
 
-export async function readDocx(bytes: Uint8Array): Promise<Content> {
+export async function read(bytes: Uint8Array): Promise<Content> {
   const parts = officeParts(bytes);
   const [path, body] = [...parts].find(([name]) => BODY.test(name)) ?? [];
   if (!path || !body) throw new PlainError('The file is not a Word document: it has no body. Check its extension.');

@@ -1,7 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { compile, type DomNode, type FormatCallback } from 'html-to-text';
 import { PlainError } from '../../domain/errors.js';
-import { decodeText } from './decode.js';
+import { openingOf, textFile } from './bytes.js';
 import { isTitle } from './facts.js';
 import { amongst, CELL_SEPARATOR, pagesOf, superscript } from './page-text.js';
 import type { Content } from './reading.js';
@@ -54,25 +53,11 @@ const convert = compile({
     .concat({ selector: 'ul', format: 'unorderedList', options: { itemPrefix: '• ' } }),
 });
 
-export function readHtml(bytes: Uint8Array): Content {
-  const html = decodeHtml(bytes);
+export function read(bytes: Uint8Array): Content {
+  const html = textFile(bytes, /<meta[^>]+charset=["']?([\w-]+)/i.exec(openingOf(bytes))?.[1]);
   const { text, headings } = flatten(html);
   const titles = [textOfMarkup(/<title[^>]*>([^<]*)/i.exec(html)?.[1] ?? ''), ...headings];
   return { title: titles.find(isTitle) ?? null, pages: pagesOf(text, amongst(headings)) };
-}
-
-/** A page's own word on its encoding counts only when the bytes are not UTF-8: editors save without updating it. */
-function decodeHtml(bytes: Uint8Array): string {
-  const text = decodeText(bytes);
-  const charset = /<meta[^>]+charset=["']?([\w-]+)/i.exec(text.slice(0, 2048))?.[1];
-  if (!charset || isUtf8(bytes) || bytes.includes(0) || /^(utf|windows-1252|iso-8859-1$|us-ascii)/i.test(charset)) {
-    return text;
-  }
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    throw new PlainError(`The page is in an unknown encoding, "${charset}". Save it as UTF-8.`);
-  }
 }
 
 export function textOfMarkup(markup: string): string {

@@ -1,7 +1,7 @@
 import { Marked } from 'marked';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { decodeText } from './decode.js';
+import { textFile } from './bytes.js';
 import { dateOf, isTitle, statusOf } from './facts.js';
 import { flatten } from './html.js';
 import { amongst, pagesOf } from './page-text.js';
@@ -22,8 +22,8 @@ const marked = new Marked({
   renderer: { html: ({ text }) => text.replace(OPENS_NO_TAG, '&lt;') },
 });
 
-export function readMarkdown(bytes: Uint8Array): Content {
-  const source = decodeText(bytes).replaceAll('\0', '').replace(/\r\n?/g, '\n');
+export function read(bytes: Uint8Array): Content {
+  const source = textFile(bytes).replaceAll('\0', '').replace(/\r\n?/g, '\n');
   const [block = '', yaml = ''] = FRONT_MATTER.exec(source) ?? [];
   const front = parseDocument(yaml);
   const stated = front.errors.length === 0 ? FrontMatter.safeParse(front.toJS()).data : undefined;

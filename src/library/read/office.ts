@@ -1,10 +1,16 @@
 import { unzipSync } from 'fflate';
 import { PlainError } from '../../domain/errors.js';
+import { containerOf, refuseWebPage } from './bytes.js';
 
 const MAX_UNPACKED_BYTES = 256 * 2 ** 20;
 
 /** The XML parts of a Word or Excel file, by path. Pictures and other attachments are never unpacked. */
 export function officeParts(bytes: Uint8Array): Map<string, string> {
+  refuseWebPage(bytes);
+  if (containerOf(bytes) === 'compound') {
+    throw new PlainError('The file needs a password, or is in the old Office format. Save it anew, with no password.');
+  }
+  if (containerOf(bytes) !== 'zip') throw new PlainError('The file is not a real Office file. Check its extension.');
   let unpacked = 0;
   const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
     if (!/\.(xml|rels)$/i.test(name)) return false;

@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
-import { decodeText } from './decode.js';
+import { textFile } from './bytes.js';
 import { isTitle } from './facts.js';
 import { pagesOf } from './page-text.js';
 import type { Content } from './reading.js';
 
 const LONGEST_HEADING = 90;
 
-export function readPlainText(bytes: Uint8Array): Content {
-  const text = stripVTControlCharacters(decodeText(bytes))
+export function read(bytes: Uint8Array): Content {
+  const text = stripVTControlCharacters(textFile(bytes))
     .replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n')
     .replace(/[^\P{Cc}\t\n\f]/gu, '');
   const pages = pagesOf(text, isHeading);

@@ -1,13 +1,24 @@
 import { PlainError } from '../../domain/errors.js';
-import { decodeText } from '../read/decode.js';
+import { refuseWebPage, textFile } from '../read/bytes.js';
+import type { Content } from '../read/reading.js';
+import { outline } from './outline.js';
 import type { Grid, Row } from './sheet.js';
 
 /** In order of preference: a comma also turns up inside numbers. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_LINES = 200;
 
+export function read(bytes: Uint8Array): Content {
+  return outline(readGrids(bytes));
+}
+
+export function readGrids(bytes: Uint8Array): Grid[] {
+  return [readDelimited(bytes)];
+}
+
 export function readDelimited(bytes: Uint8Array): Grid {
-  const lines = decodeText(bytes)
+  refuseWebPage(bytes);
+  const lines = textFile(bytes)
     .replace(/[^\P{Cc}\t\r\n]/gu, '')
     .split(/\r{0,2}\n|\r/);
   const declared = /^"?sep=(.)"?\s*$/i.exec(lines[0] ?? '')?.[1];

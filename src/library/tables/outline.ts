@@ -1,11 +1,12 @@
 import { isTitle } from '../read/facts.js';
-import type { Reading } from '../read/reading.js';
-import { readTable } from './read-table.js';
+import type { Content } from '../read/reading.js';
+import { tableOf } from './read-table.js';
+import type { Grid } from './sheet.js';
 import { counted } from './wording.js';
 
 /** A table as the library lists it: its sheets, and one page by which search can find it. */
-export async function outlineTable(name: string, bytes: Uint8Array): Promise<Reading> {
-  const { sheets, unread } = await readTable(name, bytes);
+export function outline(grids: Grid[]): Content {
+  const { sheets, unread } = tableOf(grids);
   const paragraphs = sheets.map((sheet) => {
     const subject = sheets.length > 1 ? `Sheet "${sheet.name}" is a table` : 'A table';
     const outline = `${subject} of ${counted(sheet.rows.length, 'row')}, with the columns: ${sheet.columns.join(', ')}.`;

@@ -4,6 +4,8 @@ import type { Decimal } from 'decimal.js';
 import { PlainError } from '../../domain/errors.js';
 import { Exact } from '../../domain/numbers.js';
 import { officeParts } from '../read/office.js';
+import type { Content } from '../read/reading.js';
+import { outline } from './outline.js';
 import type { Grid, Row } from './sheet.js';
 
 /** All that Excel itself shows: the digits beyond are binary noise, as in 0.30000000000000004. */
@@ -26,8 +28,12 @@ interface Workbook {
   epoch: number;
 }
 
+export function read(bytes: Uint8Array): Content {
+  return outline(readGrids(bytes));
+}
+
 /** Every visible sheet, with each formula as its last saved result. */
-export function readXlsx(bytes: Uint8Array): Grid[] {
+export function readGrids(bytes: Uint8Array): Grid[] {
   const parts = officeParts(bytes);
   const part = (path: string) => withoutPrefixes(parts.get(path) ?? '');
   const index = part('xl/workbook.xml');

@@ -2,12 +2,14 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { messageOf, PlainError } from '../../../domain/errors.js';
+import { asBuffer, refuseWebPage } from '../bytes.js';
 
 const nativePush = Array.prototype.push;
 const nativeParse = JSON.parse;
 
 /** Opens a PDF for the length of `use`. */
 export async function withPdf<T>(bytes: Uint8Array, use: (pdf: PDFDocumentProxy) => Promise<T>): Promise<T> {
+  checkIsWholePdf(asBuffer(bytes));
   const { PDFParse } = await import('pdf-parse');
   const assets = pdfjsFolder();
   const parser = new PDFParse({
@@ -25,6 +27,16 @@ export async function withPdf<T>(bytes: Uint8Array, use: (pdf: PDFDocumentProxy)
     return await use(pdf);
   } finally {
     await parser.destroy();
+  }
+}
+
+function checkIsWholePdf(buffer: Buffer): void {
+  refuseWebPage(buffer);
+  if (!buffer.subarray(0, 2048).includes('%PDF-')) throw new PlainError('The file is not a PDF: it has no PDF header.');
+  // pdf.js would salvage what it can, and the missing pages would go unnoticed.
+  const end = buffer.lastIndexOf('%%EOF');
+  if (end === -1 || buffer.includes(' 0 obj', end)) {
+    throw new PlainError('The PDF is cut off: its end is missing. Download or copy it again.');
   }
 }
 

@@ -1,8 +1,8 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import { z } from 'zod';
 import { messageOf, PlainError } from '../../../domain/errors.js';
-import { MAX_PDF_PAGES } from '../formats.js';
-import type { Content, ReadOptions } from '../reading.js';
+import type { ReadJob } from '../read-file.js';
+import type { Content } from '../reading.js';
 import { bodyStyle, withHeadings } from './headings.js';
 import { rejoinWords } from './hyphens.js';
 import { type Line, layOut, textOf } from './layout.js';
@@ -13,6 +13,8 @@ import { printedPages } from './page-numbers.js';
 import { isGarbled, isScan } from './scans.js';
 import { titleOf } from './title.js';
 
+const MAX_PAGES = 10_000;
+
 const Info = z.object({ Title: z.string().catch(''), IsAcroFormPresent: z.boolean().catch(false) });
 
 interface LaidOutPage {
@@ -20,17 +22,16 @@ interface LaidOutPage {
   scan: boolean;
 }
 
-export function readPdf(bytes: Uint8Array, { ocr = true }: ReadOptions): Promise<Content> {
+export function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
   return withPdf(bytes, async (pdf) => {
-    if (pdf.numPages > MAX_PDF_PAGES) {
-      throw new PlainError(`The PDF has ${pdf.numPages} pages; the limit is ${MAX_PDF_PAGES}. Split it.`);
-    }
+    job.checkPages(pdf.numPages, MAX_PAGES);
     const info = Info.parse((await pdf.getMetadata()).info);
     const laidOut: LaidOutPage[] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       laidOut.push(await layOutPage(pdf, number, info.IsAcroFormPresent));
     }
-    const recognised = ocr ? await recogniseScans(pdf, laidOut) : new Map<number, Line[]>();
+    job.awaitsOcr ||= !job.ocr && laidOut.some((page) => page.scan);
+    const recognised = job.ocr ? await recogniseScans(pdf, laidOut) : new Map<number, Line[]>();
     const cut = laidOut.map(({ lines }, index) => recognised.get(index) ?? lines);
     rejoinWords(cut);
     const pages = cut.map((lines) => lines.filter((line) => line.text !== ''));
@@ -39,7 +40,6 @@ export function readPdf(bytes: Uint8Array, { ocr = true }: ReadOptions): Promise
     const printed = printedPages(texts, await pdf.getPageLabels());
     return {
       title: titleOf(info.Title, pages, body),
-      awaitsOcr: !ocr && laidOut.some((page) => page.scan),
       pages: pages.map((lines, index) => ({
         ...withHeadings(lines, recognised.has(index) ? bodyStyle(lines) : body),
         printedPage: printed[index] ?? null,

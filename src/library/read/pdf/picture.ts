@@ -1,6 +1,6 @@
-import { PlainError } from '../../domain/errors.js';
-import { withPdf } from './pdf/open.js';
-import { render } from './pdf/render.js';
+import { PlainError } from '../../../domain/errors.js';
+import { withPdf } from './open.js';
+import { render } from './render.js';
 
 const SCREEN_DPI = 110;
 
