@@ -12,9 +12,13 @@ const documentRef = z.object({
   date: z.string().nullable(),
   status: z.enum(['in_force', 'draft', 'superseded']),
   supersededBy: z.string().nullable(),
+  /** It came with the question, and is no document of the firm's. */
+  attached: z.literal(true).optional(),
 });
 export type DocumentRef = z.infer<typeof documentRef>;
 export type DocumentStatus = DocumentRef['status'];
+
+export const ATTACHED_NOTE = "the asker's attachment, not the firm's document";
 
 const sheetOutline = z.object({ name: z.string(), columns: z.array(z.string()), rows: z.number() });
 export type SheetOutline = z.infer<typeof sheetOutline>;
@@ -43,6 +47,11 @@ export const passage = documentRef.extend({
 });
 export type Passage = z.infer<typeof passage>;
 
+/** What a passage keeps of its document. */
+export function referenceTo({ doc, sha256, title, date, status, supersededBy, attached }: DocumentRef): DocumentRef {
+  return { doc, sha256, title, date, status, supersededBy, ...(attached && { attached }) };
+}
+
 export function citationOf({ doc, page }: Pick<Passage, 'doc' | 'page'>): string {
   return page === null ? `[${doc}]` : `[${doc} p.${page}]`;
 }
@@ -56,7 +65,8 @@ export function describeSource(source: Omit<Passage, 'text'>): string {
   const section = source.section?.startsWith(`${source.title}, `)
     ? source.section.slice(source.title.length + 2)
     : source.section;
-  return [source.title, source.date, section === source.title ? null : section, place, statusNote(source), scan]
+  const origin = source.attached ? ATTACHED_NOTE : null;
+  return [origin, source.title, source.date, section === source.title ? null : section, place, statusNote(source), scan]
     .filter(Boolean)
     .join(' · ');
 }

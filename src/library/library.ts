@@ -10,7 +10,7 @@ import type { Index } from './index/index.js';
 import { SqliteIndex } from './index/sqlite-index.js';
 import { embedVersions } from './ingest/embed.js';
 import { Ingest, type IngestOptions } from './ingest/ingest.js';
-import { originalPath } from './ingest/originals.js';
+import { originalPath, readOriginal } from './ingest/originals.js';
 import type { IngestResult, SyncOptions, WorkOptions } from './ingest/result.js';
 import { inParallel, Workers } from './ingest/workers.js';
 import { OpenShelf } from './open-shelf.js';
@@ -72,7 +72,9 @@ export class Library implements Archive {
   }
 
   shelf(closedCollections: readonly string[] = []): Shelf {
-    return new OpenShelf(this.parts, closedCollections);
+    const { home, catalogue, store, search } = this.parts;
+    const original = (sha256: string): Promise<Buffer> => readOriginal(home, sha256);
+    return new OpenShelf({ entries: () => catalogue.entries(), original, store, search }, closedCollections);
   }
 
   /** Indexes the documents folder and drops what has left it. When it resolves, keyword search works. */

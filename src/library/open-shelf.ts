@@ -1,18 +1,16 @@
-import type { DocumentInfo, DocumentRef, Passage } from '../domain/documents.js';
+import { type DocumentInfo, type Passage, referenceTo } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
-import type { Catalogue } from './catalogue/catalogue.js';
 import { type Entry, isInCollection } from './catalogue/entry.js';
 import { findEntry } from './catalogue/names.js';
-import { readOriginal } from './ingest/originals.js';
-import type { Holding } from './search/holding.js';
+import type { IndexedDocument } from './search/indexed.js';
 import type { Search } from './search/search.js';
 import type { Hit, Shelf } from './shelf.js';
 import type { Store } from './store/store.js';
 import { paragraphsIn, sectionOf } from './text/section.js';
 
 interface Parts {
-  home: string;
-  catalogue: Catalogue;
+  entries(): readonly Entry[];
+  original(sha256: string): Promise<Buffer>;
   store: Store;
   search: Search;
 }
@@ -35,10 +33,10 @@ export class OpenShelf implements Shelf {
   }
 
   page(doc: string, page: number): Passage {
-    const holding = this.holding(this.entry(doc));
-    const [first] = this.parts.store.extent(holding.version, page);
-    const whole = this.wholePage(holding, page);
-    const opening = whole.text.trim() ? this.parts.store.text(holding.version, first) : undefined;
+    const document = this.indexed(this.entry(doc));
+    const [first] = this.parts.store.extent(document.version, page);
+    const whole = this.wholePage(document, page);
+    const opening = whole.text.trim() ? this.parts.store.text(document.version, first) : undefined;
     // A page may run through several headings, so its paragraphs name it better than the first of them.
     return {
       ...whole,
@@ -47,23 +45,23 @@ export class OpenShelf implements Shelf {
   }
 
   async search(query: string, { k, doc }: { k: number; doc?: string }): Promise<Hit[]> {
-    const holdings =
-      doc === undefined ? this.parts.store.together(() => this.holdings()) : [this.holding(this.entry(doc))];
-    const found = await this.parts.search.find(query, holdings, k);
-    return found.flatMap(({ holding, page, ordinal, score }) => {
-      const passage = this.parts.store.text(holding.version, ordinal);
+    const documents =
+      doc === undefined ? this.parts.store.together(() => this.allIndexed()) : [this.indexed(this.entry(doc))];
+    const found = await this.parts.search.find(query, documents, k);
+    return found.flatMap(({ document, page, ordinal, score }) => {
+      const passage = this.parts.store.text(document.version, ordinal);
       return passage
-        ? [{ ...this.wholePage(holding, page), section: sectionOf(passage), text: passage.text, score }]
+        ? [{ ...this.wholePage(document, page), section: sectionOf(passage), text: passage.text, score }]
         : [];
     });
   }
 
   async original(doc: string): Promise<Buffer> {
-    return readOriginal(this.parts.home, this.entry(doc).info.sha256);
+    return this.parts.original(this.entry(doc).info.sha256);
   }
 
   private entries(): readonly Entry[] {
-    const all = this.parts.catalogue.entries();
+    const all = this.parts.entries();
     if (this.closed.length === 0) return all;
     const open = all.filter((entry) => !this.closed.some((collection) => isInCollection(entry, collection)));
     const names = new Set(open.map((entry) => entry.info.doc));
@@ -80,27 +78,23 @@ export class OpenShelf implements Shelf {
     return findEntry(this.entries(), doc);
   }
 
-  private holdings(): Holding[] {
+  private allIndexed(): IndexedDocument[] {
     return this.entries().flatMap((entry) => {
       const version = this.parts.store.version(entry.info.sha256);
       return version ? [{ entry, version }] : [];
     });
   }
 
-  private holding(entry: Entry): Holding {
+  private indexed(entry: Entry): IndexedDocument {
     const version = this.parts.store.version(entry.info.sha256);
     if (!version) throw new PlainError(`The text of ${entry.info.doc} is missing. Ingest it again.`);
     return { entry, version };
   }
 
-  private wholePage({ entry, version }: Holding, page: number): Omit<Passage, 'section'> & { page: number } {
+  private wholePage({ entry, version }: IndexedDocument, page: number): Omit<Passage, 'section'> & { page: number } {
     const stored = this.parts.store.page(version, page);
     const { doc, pages } = entry.info;
     if (!stored) throw new PlainError(`${doc} has no page ${page}: its pages run from 1 to ${pages}.`);
     return { ...referenceTo(entry.info), page, ...stored };
   }
-}
-
-function referenceTo({ doc, sha256, title, date, status, supersededBy }: DocumentInfo): DocumentRef {
-  return { doc, sha256, title, date, status, supersededBy };
 }

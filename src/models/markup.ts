@@ -1,4 +1,4 @@
-import { citationOf, type Passage, type SheetOutline, statusNote } from '../domain/documents.js';
+import { ATTACHED_NOTE, citationOf, type Passage, type SheetOutline, statusNote } from '../domain/documents.js';
 
 // The fixed forms in a conversation. The agent and the tools write them, and the offline model reads them back.
 
@@ -21,6 +21,7 @@ export interface ShownPassage {
 export function showPassage(passage: Passage): string {
   const attributes = Object.entries({
     cite: citationOf(passage),
+    origin: passage.attached ? ATTACHED_NOTE : null,
     title: passage.title,
     date: passage.date,
     section: passage.section,
@@ -43,6 +44,8 @@ export function readPassages(text: string): ShownPassage[] {
 /** A document as `list_documents` shows it. */
 export interface Listing {
   doc: string;
+  /** Only for an attachment. */
+  origin?: string;
   title: string;
   date?: string;
   status?: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { DocumentInfo } from '../domain/documents.js';
+import { type DocumentInfo, referenceTo } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import type { Shelf } from '../library/shelf.js';
 import { analyse } from '../library/tables/analyse.js';
@@ -23,8 +23,7 @@ export const analyseTable = defineTool({
       throw new PlainError(`${document.doc} is not a table. Use search_documents or read_page for it.`);
     }
     const text = analyse(await tableOf(document, shelf), query);
-    const { doc, sha256, title, date, status, supersededBy } = document;
-    const source = { doc, sha256, title, date, status, supersededBy };
+    const source = referenceTo(document);
     return { text, passages: [{ ...source, page: null, printedPage: null, section: null, ocr: false, text }] };
   },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type DocumentInfo, statusNote } from '../domain/documents.js';
+import { ATTACHED_NOTE, type DocumentInfo, statusNote } from '../domain/documents.js';
+import { filterDocuments } from '../library/catalogue/names.js';
 import { type Listing, showListing } from '../models/markup.js';
 import { defineTool } from './tool.js';
 
@@ -10,9 +11,8 @@ export const listDocumentsTool = defineTool({
   description: 'List the documents and tables in the library, with their file names and columns.',
   schema: z.object({ filter: z.string().optional().describe('Words in a name, title or column') }),
   run({ filter = '' }, { shelf }) {
-    const all = shelf.documents().map(listingOf);
-    const words = filter.toLowerCase().split(/\s+/);
-    const found = all.filter((listing) => words.every((word) => searchable(listing).includes(word)));
+    const all = shelf.documents();
+    const found = filterDocuments(all, filter).map(listingOf);
     if (found.length === 0) {
       return { text: all.length === 0 ? 'The library is empty.' : 'No document matches. Try without a filter.' };
     }
@@ -24,10 +24,6 @@ export const listDocumentsTool = defineTool({
 function listingOf(document: DocumentInfo): Listing {
   const { doc, title, date, kind, pages, sheets } = document;
   const contents = kind === 'table' ? { table: sheets } : { pages };
-  return { doc, title, date: date ?? undefined, status: statusNote(document) ?? undefined, ...contents };
-}
-
-function searchable({ doc, title, date, status, table }: Listing): string {
-  const columns = table ? ['table', ...table.flatMap((sheet) => [sheet.name, ...sheet.columns])] : [];
-  return [doc, title, date, status, ...columns].join(' ').toLowerCase();
+  const origin = document.attached && ATTACHED_NOTE;
+  return { doc, origin, title, date: date ?? undefined, status: statusNote(document) ?? undefined, ...contents };
 }

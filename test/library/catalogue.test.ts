@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { uniqueName } from '../../src/library/catalogue/names.js';
+import { filterDocuments, uniqueName } from '../../src/library/catalogue/names.js';
 import { libraryOf, writeFiles } from '../support/library.js';
 
 const officer = { id: 'U1', name: 'officer' };
@@ -100,3 +100,14 @@ test('a closed collection is hidden from every method, error and suggestion', as
   }
   expect(String(await library.shelf(['legal']).original('bonus_plan.txt'))).toMatch(/nine crore/);
 });
+
+test.each(['travel policy', 'the policies on travel', 'ALLOWANCE', 'trav', 'travel_allowances.md'])(
+  'the filter "%s" finds the Travel Allowances Policy alone',
+  async (filter) => {
+    const { shelf } = await libraryOf({
+      'travel_allowances.md': '# Travel Allowances Policy\n\nMeals are paid.',
+      'capital.md': '# Capital Policy\n\nHold enough.',
+    });
+    expect(filterDocuments(shelf.documents(), filter).map(({ doc }) => doc)).toEqual(['travel_allowances.md']);
+  },
+);

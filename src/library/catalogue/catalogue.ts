@@ -179,7 +179,11 @@ function parse(body: string): Entry {
   return JSON.parse(body);
 }
 
-function describe({ place, sha256, summary }: Arrival): Omit<DocumentInfo, 'doc' | 'collection'> {
+export function describe({
+  place,
+  sha256,
+  summary,
+}: Pick<Arrival, 'place' | 'sha256' | 'summary'>): Omit<DocumentInfo, 'doc' | 'collection'> {
   const { title, date, status, kind, pages, sheets } = summary;
   const plainName = fileName(place)
     .replace(/\.[^.]+$/, '')

@@ -1,5 +1,7 @@
+import { type DocumentInfo, statusNote } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
+import { termOf, termsOf, wordsOf } from '../text/terms.js';
 import { type Entry, fileName, fold, type Place } from './entry.js';
 
 /** The file name, with as much of its folder path as tells it from its namesakes. */
@@ -45,6 +47,21 @@ export function findEntry(entries: readonly Entry[], wanted: string): Entry {
   }
   const near = nearest(entries, name);
   throw new PlainError(`There is no document "${wanted}".${near.length > 0 ? ` Did you mean ${listed(near)}?` : ''}`);
+}
+
+/** The documents whose name, title, date, status or columns have each word of a filter, in any order or form. */
+export function filterDocuments(documents: readonly DocumentInfo[], filter: string): DocumentInfo[] {
+  const typed = wordsOf(filter);
+  const telling = typed.filter((word) => termOf(word) !== null);
+  const words = telling.length > 0 ? telling : typed;
+  return documents.filter((document) => {
+    const { doc, title, date, kind, sheets, attached } = document;
+    const columns = sheets.flatMap((sheet) => [sheet.name, ...sheet.columns]);
+    const kinds = [kind === 'table' && 'table', attached && 'attachment'];
+    const label = [doc, title, date, statusNote(document), ...kinds, ...columns].filter(Boolean).join(' ');
+    const [text, terms] = [fold(wordsOf(label).join(' ')), new Set<number | null>(termsOf(label))];
+    return words.every((word) => text.includes(fold(word)) || terms.has(termOf(word)));
+  });
 }
 
 function loosely(name: string): string {

@@ -1,6 +1,6 @@
 import { type Term, termsOf } from '../text/terms.js';
 import type { Gloss, Glossary, Phrase } from './glossary.js';
-import { type Holding, passagesIn, passagesWith, rarity } from './holding.js';
+import { type IndexedDocument, passagesIn, passagesWith, rarity } from './indexed.js';
 
 interface Weighted {
   phrase: Phrase;
@@ -36,7 +36,7 @@ export function queryOf(
   question: string,
   glossary: Glossary,
   names: ReadonlySet<Term>,
-  shelf: readonly Holding[],
+  shelf: readonly IndexedDocument[],
 ): Query {
   const typed = termsOf(question);
   const glosses = glossary.glossesOf(typed);
@@ -92,7 +92,7 @@ function weighPhrases(wanted: readonly Weighted[], rarityOf: (term: Term) => num
   return [...phrases.values()];
 }
 
-function raritiesIn(shelf: readonly Holding[]): (term: Term) => number {
+function raritiesIn(shelf: readonly IndexedDocument[]): (term: Term) => number {
   const total = passagesIn(shelf);
   const known = new Map<Term, number>();
   return (term) => {

@@ -1,12 +1,11 @@
 import type { Phrase } from './glossary.js';
-import type { Holding } from './holding.js';
-import { labelOf } from './label.js';
+import { type IndexedDocument, labelOf } from './indexed.js';
 import type { PageMatch } from './match.js';
 import type { Narrowing } from './narrow.js';
 import type { Query } from './query.js';
 
 export interface MatchedPage {
-  holding: Holding;
+  document: IndexedDocument;
   page: number;
   match: PageMatch;
   /** The best keyword score on the pages around it, less for distance, as a share of the best anywhere. */
@@ -67,9 +66,9 @@ export function rank(pages: readonly MatchedPage[], query: Query, narrowing: Nar
   const signposts = query.pointers.filter((phrase) => phrase.length > 1).map(String);
   const subjectIn = subjectsOf(query);
   const ranked = pages.map((matched, index) => {
-    const { holding, match, neighbours } = matched;
-    const { name = 0, period = 0 } = narrowing.fit.get(holding) ?? {};
-    const subject = subjectIn(holding);
+    const { document, match, neighbours } = matched;
+    const { name = 0, period = 0 } = narrowing.fit.get(document) ?? {};
+    const subject = subjectIn(document);
     const signs: Signs = {
       passage: match.passage / bestPassage,
       page: match.page / bestPage,
@@ -84,7 +83,7 @@ export function rank(pages: readonly MatchedPage[], query: Query, narrowing: Nar
       period,
       neighbours,
       length: Math.log(1 + match.words) / 5,
-      notInForce: holding.entry.info.status === 'in_force' ? 0 : 1,
+      notInForce: document.entry.info.status === 'in_force' ? 0 : 1,
     };
     const score = SIGNS.reduce((sum, sign) => sum + WEIGHTS[sign] * signs[sign], 0);
     return { ...matched, score, signs };
@@ -107,19 +106,19 @@ function distinctionsOf(matches: readonly PageMatch[]): number[] {
   return sums.map((sum) => (trust * sum) / best);
 }
 
-function subjectsOf({ subject }: Query): (holding: Holding) => SubjectWord[] {
+function subjectsOf({ subject }: Query): (document: IndexedDocument) => SubjectWord[] {
   const words = subject.map(({ term, weight, alternatives }) => {
     const phrases = [[term], ...alternatives];
     return { weight, phrases, keys: phrases.map(String) };
   });
-  const known = new Map<Holding, SubjectWord[]>();
-  return (holding) => {
-    const label = labelOf(holding).terms;
+  const known = new Map<IndexedDocument, SubjectWord[]>();
+  return (document) => {
+    const label = labelOf(document).terms;
     const isInLabel = (phrase: Phrase): boolean => phrase.every((term) => label.has(term));
     const seen =
-      known.get(holding) ??
+      known.get(document) ??
       words.map(({ weight, phrases, keys }) => ({ weight, keys, inLabel: phrases.some(isInLabel) }));
-    known.set(holding, seen);
+    known.set(document, seen);
     return seen;
   };
 }

@@ -1,4 +1,4 @@
-import { rarity } from './holding.js';
+import { rarity } from './indexed.js';
 import type { RankedPage } from './rank.js';
 
 /** Only the best few pages speak for the library. */

@@ -2,7 +2,7 @@ import type { Candidate, Index } from '../index/index.js';
 import type { Store } from '../store/store.js';
 import type { Version } from '../store/version.js';
 import type { Glossary } from './glossary.js';
-import { type Holding, passagesIn } from './holding.js';
+import { type IndexedDocument, passagesIn } from './indexed.js';
 import { Matcher } from './match.js';
 import type { Meaning, Meanings } from './meaning.js';
 import { narrow } from './narrow.js';
@@ -11,7 +11,7 @@ import { type MatchedPage, rank } from './rank.js';
 import { relevant } from './relevance.js';
 
 export interface Found {
-  holding: Holding;
+  document: IndexedDocument;
   page: number;
   ordinal: number;
   score: number;
@@ -37,15 +37,15 @@ const NEIGHBOURHOOD = 12;
 export class Search {
   constructor(private readonly parts: Parts) {}
 
-  async find(text: string, holdings: readonly Holding[], k: number): Promise<Found[]> {
+  async find(text: string, documents: readonly IndexedDocument[], k: number): Promise<Found[]> {
     const { store, index, glossary, meanings } = this.parts;
     const question = text.slice(0, MAX_QUERY).toWellFormed();
-    const [meaning] = await Promise.all([meanings?.of(question) ?? null, index.include(versionsOf(holdings))]);
-    const narrowing = narrow(question, holdings);
-    const query = queryOf(question, glossary, narrowing.names, holdings);
+    const [meaning] = await Promise.all([meanings?.of(question) ?? null, index.include(versionsOf(documents))]);
+    const narrowing = narrow(question, documents);
+    const query = queryOf(question, glossary, narrowing.names, documents);
     if (query.terms.size === 0) return [];
 
-    const scopes = scopesOf(holdings, narrowing.named);
+    const scopes = scopesOf(documents, narrowing.named);
     const gather = async (wanted: number, ask: (versions: Version[], limit: number) => Promise<Candidate[]>) => {
       const lists = await Promise.all(scopes.map(({ versions, share }) => ask(versions, Math.ceil(wanted * share))));
       return lists.flat();
@@ -56,51 +56,54 @@ export class Search {
         ? gather(CANDIDATES.byMeaning, (versions, limit) => index.byMeaning(meaning.vector, versions, limit))
         : [],
     ]);
-    const pages = store.together(() => this.pagesOf(byWords, byMeaning, holdings, query, meaning));
+    const pages = store.together(() => this.pagesOf(byWords, byMeaning, documents, query, meaning));
     const ranked = rank(pages, query, narrowing);
-    return relevant(ranked, passagesIn(holdings))
+    return relevant(ranked, passagesIn(documents))
       .slice(0, k)
-      .map(({ holding, page, match, score }) => ({ holding, page, ordinal: match.ordinal, score }));
+      .map(({ document, page, match, score }) => ({ document, page, ordinal: match.ordinal, score }));
   }
 
   private pagesOf(
     byWords: readonly Candidate[],
     byMeaning: readonly Candidate[],
-    holdings: readonly Holding[],
+    documents: readonly IndexedDocument[],
     query: Query,
     meaning: Meaning | null,
   ): MatchedPage[] {
     const { store } = this.parts;
-    const words = holdings.reduce((sum, { version }) => sum + version.length, 0);
-    const matcher = new Matcher(query, meaning, words / passagesIn(holdings) || 1);
+    const words = documents.reduce((sum, { version }) => sum + version.length, 0);
+    const matcher = new Matcher(query, meaning, words / passagesIn(documents) || 1);
     // Of two copies of one file only one is shown: the one in force.
-    const inForce = holdings.filter(({ entry }) => entry.info.status === 'in_force');
-    const holders = new Map([...holdings, ...inForce].map((holding) => [holding.version, holding]));
+    const inForce = documents.filter(({ entry }) => entry.info.status === 'in_force');
+    const holders = new Map([...documents, ...inForce].map((document) => [document.version, document]));
     const pages = new Map<string, MatchedPage>();
     for (const { version, ordinal } of [...byWords, ...byMeaning]) {
-      const holding = holders.get(version);
+      const document = holders.get(version);
       const page = store.pageOf(version, ordinal);
-      if (!holding || pages.has(`${version.id} ${page}`)) continue;
+      if (!document || pages.has(`${version.id} ${page}`)) continue;
       const [first, last] = store.extent(version, page);
       const [from, to] = [Math.max(first, ordinal - PAGE_REACH), Math.min(last, ordinal + PAGE_REACH)];
       const match = matcher.match(store.terms(version, from, to, meaning?.model ?? null));
-      pages.set(`${version.id} ${page}`, { holding, page, match, neighbours: support(byWords, version, first, last) });
+      pages.set(`${version.id} ${page}`, { document, page, match, neighbours: support(byWords, version, first, last) });
     }
     return [...pages.values()];
   }
 }
 
 /** Most candidates come from the named documents, and the rest from anywhere, in case the naming misled. */
-function scopesOf(holdings: readonly Holding[], named: readonly Holding[]): { versions: Version[]; share: number }[] {
-  if (named.length === 0) return [{ versions: versionsOf(holdings), share: 1 }];
+function scopesOf(
+  documents: readonly IndexedDocument[],
+  named: readonly IndexedDocument[],
+): { versions: Version[]; share: number }[] {
+  if (named.length === 0) return [{ versions: versionsOf(documents), share: 1 }];
   return [
-    { versions: versionsOf(holdings), share: 1 / 3 },
+    { versions: versionsOf(documents), share: 1 / 3 },
     { versions: versionsOf(named), share: 2 / 3 },
   ];
 }
 
-function versionsOf(holdings: readonly Holding[]): Version[] {
-  return [...new Set(holdings.map((holding) => holding.version))];
+function versionsOf(documents: readonly IndexedDocument[]): Version[] {
+  return [...new Set(documents.map((document) => document.version))];
 }
 
 /** A page is likelier to be right if the pages around it match too. */

@@ -82,6 +82,11 @@ export function openDatabase(home: string): Database {
   }
 }
 
+/** The same tables, for text that must never reach the disk. */
+export function openMemoryDatabase(): Database {
+  return new Sqlite(':memory:').exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}`);
+}
+
 function connect(path: string): Database {
   createPrivately(path);
   const db = new Sqlite(path, { timeout: BUSY_MS });

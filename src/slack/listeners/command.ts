@@ -7,6 +7,7 @@ import { overviewFor } from '../../desk/overview.js';
 import { PAUSE_MEANING, setPause } from '../../desk/pause.js';
 import { beginRetraction } from '../../desk/reviews.js';
 import type { PauseMode } from '../../domain/events.js';
+import { filterDocuments } from '../../library/catalogue/names.js';
 import { examplesAsYaml } from '../../policy/examples.js';
 import { sendFile } from '../files.js';
 import { exportForm, retractForm } from '../views/forms.js';
@@ -84,9 +85,7 @@ function docs({ desk, library }: Office, { user, channel, rest }: Invocation): P
     const bar = barred(desk.policy, member, null);
     if (bar) throw new Refusal(bar.message);
     const documents = library.shelf(closedCollections(desk.policy, channel)).documents();
-    return documentList(
-      documents.filter(({ doc, title }) => `${doc} ${title}`.toLowerCase().includes(rest.toLowerCase())),
-    );
+    return documentList(filterDocuments(documents, rest));
   });
 }
 
