@@ -72,4 +72,12 @@ export interface Model {
 }
 
 /** The message names the cause and the remedy. Code writes all of it, so the asker may see it. */
-export class ModelError extends PlainError {}
+export class ModelError extends PlainError {
+  /** What went wrong, as `failure.ts` names it. `cause` has the provider's own words. */
+  readonly kind: string | undefined;
+
+  constructor(message: string, options?: ErrorOptions & { kind?: string }) {
+    super(message, options);
+    this.kind = options?.kind;
+  }
+}

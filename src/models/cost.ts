@@ -5,7 +5,8 @@ import type { Price, ProviderName } from './providers.js';
 const PRICES: Readonly<Record<string, Price>> = {
   'anthropic/claude-sonnet-5-5': { input: 2, output: 10, cacheRead: 0.2, cacheWrite: 2.5 },
   'groq/openai/gpt-oss-120b': { input: 0.15, output: 0.6 },
-  'openai/gpt-6-luna': { input: 0.1, output: 0.5 },
+  'openai/gpt-6-luna': { input: 0.1, output: 0.5, cacheRead: 0.01, cacheWrite: 0.125 },
+  'gemini/gemini-3.8-flash': { input: 1.5, output: 7.5 },
 };
 
 const FREE: Price = { input: 0, output: 0 };

@@ -14,18 +14,19 @@ const figure = (digits: string): RegExp =>
 /** Digits, grouped in any way, that follow a label such as "a/c no." */
 const labelled = (label: string, digits: string): RegExp =>
   new RegExp(
-    String.raw`(?=\d)(?<=\b(?:${label})\b(?:[\s.:#*_"=-]|no|number|num|is|id){0,12})${digits}(?!\d|[.,]\d)`,
+    String.raw`(?=\d)(?<=(?:\b|\\[nrt])(?:${label})\b(?:[\s.:#*_"=-]|\\[nrt"]|no|number|num|is|id){0,12})${digits}(?!\d|[.,]\d)`,
     'gi',
   );
 
-const GAP = String.raw`[\s\u2010-\u2013-]`;
+/** Text may be sent as JSON, where a line break is written \n. Each rule allows for that. */
+const GAP = String.raw`(?:[\s\u2010-\u2013-]|\\[nt])`;
 
 /** A checksum tells a grouped identifier from a row of figures. After a label, a mistyped one is masked too. */
 const RULES: readonly Rule[] = [
-  { kind: 'PAN', pattern: /(?<![a-z])[a-z]{5}\d{4}[a-z](?![a-z]{2})/gi },
+  { kind: 'PAN', pattern: /(?<=^|[^a-z]|\\[nrt])[a-z]{5}\d{4}[a-z](?![a-z]{2})/gi },
   {
     kind: 'ACCOUNT',
-    pattern: /\b[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b/g,
+    pattern: /(?<=\b|\\[nrt])[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b/g,
     test: (digits) => digits.length >= 10,
   },
   { kind: 'CARD', pattern: labelled('card', String.raw`\d(?:${GAP}?\d){12,18}`) },

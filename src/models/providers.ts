@@ -89,6 +89,8 @@ export interface Endpoint {
   model: string;
   baseUrl: string;
   apiKey: string | null;
+  /** Anthropic wants it with a key that is not tied to one workspace. */
+  workspaceId: string | null;
   maxOutputTokens: number;
   effort: 'low' | 'medium' | 'high' | null;
   /** For each attempt. */

@@ -11,7 +11,6 @@ import { type Endpoint, PROVIDERS } from './providers.js';
 const FIRST_WAIT_MS = 500;
 /** Past this, the next model will answer sooner. */
 const MAX_WAIT_MS = 30_000;
-const MAX_REPLY_CHARACTERS = 2_000_000;
 
 /** An SDK is slow to load, so it is loaded by the first call that needs it. */
 const ADAPTERS = {
@@ -23,6 +22,7 @@ const ADAPTERS = {
 /** A language model behind an HTTP API. */
 export function remoteModel(endpoint: Endpoint): Model {
   let connected: Promise<Adapter> | undefined;
+  const refusedSchemas = new Set<string>();
   return {
     provider: endpoint.provider,
     name: endpoint.model,
@@ -31,7 +31,9 @@ export function remoteModel(endpoint: Endpoint): Model {
       return async (request) => {
         connected ??= ADAPTERS[PROVIDERS[endpoint.provider].api]().then(({ connect }) => connect(endpoint));
         const call = { ...context, endpoint, adapter: await connected, request: mask?.hide(request) ?? request };
-        const { message, stop } = await withRetries(call);
+        const result = await inSchemaModeIfOffered(call, refusedSchemas);
+        if ('cause' in result) throw new ModelError(result.message, { cause: result.detail, kind: result.cause });
+        const { message, stop } = result;
         const tidy = request.schema ? tidyJson(message) : tidyReply(message, request.tools);
         return { message: mask?.reveal(tidy) ?? tidy, stop };
       };
@@ -45,18 +47,29 @@ interface Call extends ChatContext {
   request: ChatRequest;
 }
 
-async function withRetries(call: Call): Promise<Decoded> {
+/** A model or server that refuses schema mode is given the schema in words, this time and from then on. */
+async function inSchemaModeIfOffered(call: Call, refusedSchemas: Set<string>): Promise<Decoded | Failure> {
+  const { schema, ...request } = call.request;
+  if (schema === undefined) return withRetries(call);
+  if (!refusedSchemas.has(schema.name)) {
+    const result = await withRetries(call);
+    if (!('cause' in result) || result.cause !== 'schema_mode') return result;
+    refusedSchemas.add(schema.name);
+  }
+  const system = `${request.system}\n\nReply with JSON alone, which fits this schema: ${JSON.stringify(schema.schema)}`;
+  return withRetries({ ...call, request: { ...request, system } });
+}
+
+async function withRetries(call: Call): Promise<Decoded | Failure> {
   const { signal, endpoint } = call;
   for (let retry = 0; ; retry += 1) {
     signal.throwIfAborted();
     const result = await attempt(call);
     signal.throwIfAborted();
-    if (!('passing' in result)) return result;
+    if (!('cause' in result)) return result;
     // The jitter keeps cases that failed together from coming back together.
     const waitMs = result.waitMs ?? Math.min(FIRST_WAIT_MS * 2 ** retry, MAX_WAIT_MS) * (1 - Math.random() / 4);
-    if (!result.passing || retry >= endpoint.retries || waitMs > MAX_WAIT_MS) {
-      throw new ModelError(result.message, { cause: result.detail });
-    }
+    if (!result.passing || retry >= endpoint.retries || waitMs > MAX_WAIT_MS) return result;
     await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }
@@ -70,7 +83,6 @@ async function attempt({ endpoint, adapter, request, signal, record }: Call): Pr
   try {
     const body = await withDeadline(endpoint.timeoutMs, signal, (either) => adapter.send(wire, either));
     const reply = withoutKey(JSON.stringify(body), endpoint.apiKey);
-    if (reply.length > MAX_REPLY_CHARACTERS) throw new Error(`The reply has ${reply.length} characters.`);
     result = adapter.decode(body);
     outcome = {
       reportedModel: result.reportedModel,
@@ -79,7 +91,7 @@ async function attempt({ endpoint, adapter, request, signal, record }: Call): Pr
       usage: usageOf(result.tokens, endpoint.price),
     };
   } catch (error) {
-    result = diagnose(error, endpoint);
+    result = diagnose(error, endpoint, request);
     const cause = signal.aborted ? 'Stopped before the reply came.' : `${result.message} (${result.detail})`;
     outcome = { reportedModel: null, reply: null, error: cause, usage: NO_USAGE };
   }
@@ -107,7 +119,7 @@ function flatten(settings: object, prefix = ''): ModelCall['settings'] {
   return Object.fromEntries(entries);
 }
 
-/** The OpenAI SDK's own time-out ends with the headers, so a body that stalls would hang for ever. */
+/** One limit for the whole attempt, since an SDK's own leaves out parts of it, such as signing in. */
 async function withDeadline<T>(ms: number, signal: AbortSignal, run: (either: AbortSignal) => Promise<T>): Promise<T> {
   const either = new AbortController();
   const stop = (): void => either.abort();

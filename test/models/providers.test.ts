@@ -146,6 +146,18 @@ describe('failures', () => {
       { status: 200, body: { error: { code: 402, message: 'x' } } },
       /no credit/,
     ],
+    [
+      'a spending limit',
+      'anthropic',
+      providerError('anthropic', 400, 'You have reached your specified API usage limits.'),
+      /spending limit/,
+    ],
+    [
+      'privacy settings that leave no host',
+      'openrouter',
+      providerError('openrouter', 404, 'No endpoints found matching your data policy'),
+      /privacy settings/,
+    ],
     ['a request too large', 'groq', providerError('groq', 413, 'tokens a minute'), /too large/],
     [
       'a full context',
@@ -166,6 +178,7 @@ describe('failures', () => {
 
   it.concurrent.for<[ProviderName, ServerTurn]>([
     ['groq', providerError('groq', 400, 'Failed', { code: 'tool_use_failed', failed_generation: 'credit balance' })],
+    ['groq', providerError('groq', 400, 'Parsing failed', { code: 'output_parse_failed' })],
     ['gemini', finishing('function_call_filter: MALFORMED_FUNCTION_CALL')],
     ['openrouter', finishing('error')],
     ['anthropic', { status: 200, body: { content: [], stop_reason: 'schema_enforcement_failed' } }],
@@ -190,6 +203,27 @@ describe('failures', () => {
     expect(await failureOf(run)).not.toContain('13.50');
     expect(run.calls[0]!.error).toContain('13.50');
   });
+
+  it('asks for the workspace of an Anthropic key that has none, and sends it', async () => {
+    const server = await providerServer('anthropic', ['Hello.'], { workspace: 'wrkspc_1' });
+    onTestFinished(server.close);
+    const runWith = (more = {}) => researchWith(modelsFor({ ...server.settings, ...more })[0]!);
+    expect(await failureOf(runWith())).toContain('Set ANTHROPIC_WORKSPACE_ID');
+    expect(await runWith({ ANTHROPIC_WORKSPACE_ID: 'wrkspc_1' }).answer()).toMatchObject({ draft: 'Hello.' });
+  });
+
+  it.each([
+    ['anthropic', 200],
+    ['compatible', 200],
+    ['compatible', 500],
+  ] as const)(
+    'hangs up on an endless reply from %s with status %i, and does not ask again',
+    async (provider, status) => {
+      const run = await against(provider, [{ status, endless: true }]);
+      expect(await failureOf(run)).toContain('far longer than MODEL_MAX_OUTPUT_TOKENS allows');
+      expect(run.calls).toMatchObject([{ reply: null }]);
+    },
+  );
 
   it('says so when nothing is listening', async () => {
     const run = await against('ollama', ['Hello.'], { MODEL_RETRIES: '0' });
@@ -237,6 +271,7 @@ describe('cost', () => {
   it.each<[string, ProviderName, object, number]>([
     ['list prices, with cached input at its own', 'anthropic', {}, (20 * 2 + 50 * 0.2 + 30 * 2.5 + 10 * 10) / 1e6],
     ['the provider’s own figure', 'openrouter', {}, 0.00042],
+    ['the tokens that Gemini spent thinking', 'gemini', {}, (100 * 1.5 + 10 * 7.5) / 1e6],
     ['nothing for a local model', 'ollama', {}, 0],
     ['the firm’s prices', 'groq', { MODEL_PRICE_INPUT: '1', MODEL_PRICE_OUTPUT: '5' }, 150 / 1e6],
   ])('uses %s', async (_, provider, settings, cost) => {
@@ -246,7 +281,9 @@ describe('cost', () => {
   });
 
   it('is unknown for a model with no price', async () => {
-    const run = await against('gemini', ['Hello.']);
+    const server = await providerServer('gemini', ['Hello.'], { models: ['next'] });
+    onTestFinished(server.close);
+    const run = researchWith(modelsFor({ ...server.settings, MODEL_NAME: 'next' })[0]!);
     await run.answer();
     expect(run.calls[0]!.usage.costUsd).toBeNull();
   });

@@ -1,5 +1,6 @@
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { argumentText, expand, type Turn } from './scripted-model.js';
 
 /** An HTTP reply as it stands. A string body is sent as HTML; `stall` sends the headers and never the body. */
@@ -8,12 +9,18 @@ export interface RawReply {
   body?: unknown;
   headers?: Record<string, string>;
   stall?: boolean;
+  /** Sends a body that never ends. */
+  endless?: boolean;
 }
 
 export interface Received {
   path: string;
   headers: IncomingHttpHeaders;
   body: any;
+}
+
+function* spaces() {
+  for (;;) yield ' '.repeat(65_536);
 }
 
 /** A JSON server on a free loopback port. A handler that never resolves is a server that hangs. */
@@ -32,6 +39,7 @@ export async function jsonServer(handle: (request: Received) => RawReply | Promi
     const html = typeof reply.body === 'string';
     response.writeHead(reply.status, { 'content-type': html ? 'text/html' : 'application/json', ...reply.headers });
     if (reply.stall) response.flushHeaders();
+    else if (reply.endless) pipeline(spaces, response).catch(() => {});
     else response.end(html ? reply.body : JSON.stringify(reply.body ?? {}));
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));

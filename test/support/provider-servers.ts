@@ -30,6 +30,16 @@ const isJsonObject = (text: string) => {
   }
 };
 
+/** What schema mode refuses everywhere: an object with optional or further fields, and bounds. */
+function isLoose(schema: any): boolean {
+  if (typeof schema !== 'object' || schema === null) return false;
+  if (schema.type === 'array') return 'maxItems' in schema || isLoose(schema.items);
+  if (schema.type !== 'object') return ['minimum', 'maximum', 'minLength', 'maxLength'].some((key) => key in schema);
+  const fields = Object.entries(schema.properties);
+  const optional = fields.some(([name]) => !schema.required?.includes(name));
+  return optional || schema.additionalProperties !== false || fields.some(([, field]) => isLoose(field));
+}
+
 function chatRules(body: any): [boolean, string][] {
   const made = callers(body).flatMap((message: any) => message.tool_calls.map((call: any) => call.id));
   const answered = body.messages.flatMap((message: any) => (message.role === 'tool' ? [message.tool_call_id] : []));
@@ -37,6 +47,8 @@ function chatRules(body: any): [boolean, string][] {
     [made.join() !== answered.join(), 'each tool call needs one tool message'],
     [made.includes('') || new Set(made).size < made.length, 'tool call ids must be distinct'],
     [body.messages.at(-1).role === 'assistant', 'the last message may not be the assistant’s'],
+    [isLoose(body.response_format?.json_schema.schema), 'invalid schema for response_format'],
+    [body.response_format && !/^\w+$/.test(body.response_format.json_schema.name ?? ''), 'a schema needs a name'],
     [body.tools?.length === 0, 'tools may not be empty'],
     ['temperature' in body || 'tool_choice' in body, 'unsupported parameter'],
   ];
@@ -76,6 +88,7 @@ const CONTRACTS: Record<ProviderName, Contract> = {
   groq: chat('/openai/v1', 'GROQ_API_KEY', 'openai/gpt-oss-120b', {
     rules: (body) => [
       [body.messages.some((message: any) => 'name' in message), 'messages[].name is unsupported'],
+      [body.response_format && body.tools, 'json mode cannot be combined with tool/function calling'],
       ['logprobs' in body || 'logit_bias' in body || 'top_logprobs' in body, 'unsupported parameter'],
       [!(JSON.stringify(body).length / 4 + body.max_completion_tokens <= 8000), 'over the free tier’s tokens a minute'],
     ],
@@ -91,6 +104,8 @@ const CONTRACTS: Record<ProviderName, Contract> = {
     ],
     reply(turn, body) {
       const completion = chatCompletion(turn, body.model);
+      // Four of the ten tokens are thinking, which only the total includes.
+      completion.usage.completion_tokens = 6;
       const [choice] = completion.choices;
       for (const call of choice.message.tool_calls ?? []) call.id = '';
       if (choice.finish_reason !== 'tool_calls') return completion;
@@ -124,6 +139,8 @@ const CONTRACTS: Record<ProviderName, Contract> = {
       const firstCall = body.input.findIndex((item: any) => item.type === 'function_call');
       return [
         ['temperature' in body || 'max_tokens' in body, 'unsupported parameter'],
+        ['response_format' in body, 'this parameter has moved to text.format'],
+        [isLoose(body.text?.format.schema), 'invalid schema for text.format'],
         [callIds('function_call').join() !== callIds('function_call_output').join(), 'No tool output found'],
         [firstCall >= 0 && body.input[firstCall - 1].type !== 'reasoning', 'a call came without its reasoning item'],
         [items('reasoning').some((item: any) => !item.encrypted_content), 'items are not stored when store is false'],
@@ -169,6 +186,8 @@ const CONTRACTS: Record<ProviderName, Contract> = {
     rules: (body) => [
       [!body.max_tokens, 'max_tokens is required'],
       ['temperature' in body || 'thinking' in body || 'tool_choice' in body, 'unsupported parameter'],
+      [isLoose(body.output_config?.format?.schema), 'output_config.format.schema is not supported'],
+      ['name' in (body.output_config?.format ?? {}), 'output_config.format.name: Extra inputs are not permitted'],
       [body.messages.at(-1).role !== 'user', 'prefill is not supported'],
       ...body.messages.flatMap((message: any, index: number): [boolean, string][] => {
         const made = blocks(message, 'tool_use').map((block: any) => block.id);
@@ -215,8 +234,31 @@ export function providerError(provider: ProviderName, status: number, message: s
   return { status, body: { error: { message, ...more } } };
 }
 
+/** How one account or server differs from the usual. */
+export interface Quirks {
+  /** The Anthropic key has no workspace of its own, so each request must name this one. */
+  workspace?: string;
+  /** The model has no schema mode. */
+  noSchemaMode?: boolean;
+  /** In tokens of four characters. Past it, Ollama drops the oldest messages in silence, and others refuse. */
+  context?: number;
+  models?: string[];
+}
+
+const NO_SCHEMA_MODE: Partial<Record<ProviderName, [number, string]>> = {
+  groq: [400, 'This model does not support response format `json_schema`.'],
+  openrouter: [404, 'No endpoints found that can handle the requested parameters.'],
+  openai: [400, "Invalid parameter: 'text.format' of type 'json_schema' is not supported with this model."],
+  anthropic: [400, 'output_config.format: Extra inputs are not permitted'],
+};
+
+export const schemaIn = (body: any) =>
+  (body.response_format?.json_schema ?? body.text?.format ?? body.output_config?.format)?.schema;
+
+type Scripted = ServerTurn | null | ((body: any) => ServerTurn);
+
 /** Plays `script`, and repeats its last turn. A turn of null never answers. */
-export async function providerServer(provider: ProviderName, script: (ServerTurn | null)[]) {
+export async function providerServer(provider: ProviderName, script: Scripted[], quirks: Quirks = {}) {
   const contract = CONTRACTS[provider];
   const key = `test-key-for-${provider}`;
   const left = [...script];
@@ -228,7 +270,18 @@ export async function providerServer(provider: ProviderName, script: (ServerTurn
       return providerError(provider, provider === 'gemini' ? 400 : 401, `API key not valid: ${sent}`);
     }
     if (provider === 'anthropic' && !headers['anthropic-version']) return providerError(provider, 400, 'no version');
-    if (!contract.models.includes(body.model)) return providerError(provider, 404, `no model ${body.model}`);
+    if (headers['anthropic-workspace-id'] !== quirks.workspace) {
+      return providerError(provider, 400, 'anthropic-workspace-id is required for this API key');
+    }
+    if (!(quirks.models ?? contract.models).includes(body.model)) {
+      return providerError(provider, 404, `no model ${body.model}`);
+    }
+    if (quirks.noSchemaMode && schemaIn(body)) {
+      return providerError(provider, ...(NO_SCHEMA_MODE[provider] ?? [400, 'response_format is not supported']));
+    }
+    const overflows = () => JSON.stringify(body).length / 4 > (quirks.context ?? Infinity);
+    while (provider === 'ollama' && overflows() && body.messages.length > 2) body.messages.splice(1, 1);
+    if (overflows()) return providerError(provider, 400, 'the request exceeds the available context size');
     const broken = contract.rules(body).find(([isBroken]) => isBroken);
     return broken && providerError(provider, 400, broken[1]);
   }
@@ -236,7 +289,8 @@ export async function providerServer(provider: ProviderName, script: (ServerTurn
   const server = await jsonServer((request) => {
     const refused = refusal(request);
     if (refused) return refused;
-    const turn = left.length > 1 ? left.shift() : left[0];
+    const next = left.length > 1 ? left.shift() : left[0];
+    const turn = typeof next === 'function' ? next(request.body) : next;
     if (turn === null || turn === undefined) return new Promise(() => {});
     return isRaw(turn) ? turn : { status: 200, body: contract.reply(turn, request.body) };
   });

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { checkIndex, checkLedger, checkModels, checkSettings, checkSlack } from '../doctor/checks.js';
+import { checkIndex, checkLedger, checkSettings, checkSlack } from '../doctor/checks.js';
 import { diagnose } from '../doctor/diagnosis.js';
+import { checkModels } from '../doctor/models.js';
 import { print, printJson } from '../output.js';
 import type { Environment } from '../settings.js';
 

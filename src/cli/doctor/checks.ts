@@ -3,17 +3,13 @@ import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { verifyLive } from '../../audit/verify-live.js';
 import { idleCollections } from '../../cases/admission.js';
-import { messageOf } from '../../domain/errors.js';
-import type { ModelCall } from '../../domain/research.js';
-import type { Model } from '../../models/chat.js';
 import { gapsIn } from '../../policy/gaps.js';
 import { setupProblems } from '../../slack/inspect.js';
-import { TOOL_DEFINITIONS } from '../../tools/toolbox.js';
 import { logFor } from '../bot/log.js';
 import { type Environment, homeFolder } from '../settings.js';
 import { signingKey } from '../wiring/key.js';
 import { docsFolder, withLibrary } from '../wiring/library.js';
-import { maxStepsFor, modelsFor } from '../wiring/models.js';
+import { maxStepsFor } from '../wiring/models.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { slackAccessFor } from '../wiring/slack.js';
 import { failed, type Note, ok, warning } from './diagnosis.js';
@@ -42,39 +38,6 @@ export async function* checkSlack(env: Environment): AsyncGenerator<Note> {
   const problems = await setupProblems(access, loadPolicyFor(env), logFor({ LOG_LEVEL: 'silent' }));
   yield* problems.map(failed);
   if (problems.length === 0) yield ok('The tokens, scopes, compliance channel and approvers are in order.');
-}
-
-export async function* checkModels(env: Environment): AsyncGenerator<Note> {
-  const remote = modelsFor(env).filter(({ provider }) => provider !== 'offline');
-  if (remote.length === 0)
-    yield warning('No language model is set, so answers are quotations. Set MODEL_PROVIDER: see docs/models.md.');
-  for (const model of remote) yield* tryModel(model);
-}
-
-async function* tryModel(model: Model): AsyncGenerator<Note> {
-  const name = `${model.provider}/${model.name}`;
-  const calls: ModelCall[] = [];
-  const chat = model.open({ signal: new AbortController().signal, record: (call) => calls.push(call) });
-  const messages = [{ role: 'user', text: 'Compute 47 * 12 with the calculate tool.' }] as const;
-  try {
-    const { message } = await chat({
-      purpose: 'agent',
-      system: 'Do all arithmetic with a tool.',
-      messages,
-      tools: TOOL_DEFINITIONS,
-    });
-    yield message.calls.length > 0
-      ? ok(`${name} answers and calls tools.`)
-      : warning(
-          `${name} answers, but did not call a tool when told to. Set MODEL_NAME to a model that supports tools.`,
-        );
-  } catch (error) {
-    return yield failed(messageOf(error));
-  }
-  if (calls.at(-1)?.usage.costUsd !== null) return;
-  yield warning(
-    `The price of ${name} is unknown, so the daily spend cap cannot count it. Set MODEL_PRICE_INPUT and MODEL_PRICE_OUTPUT.`,
-  );
 }
 
 export async function* checkIndex(env: Environment): AsyncGenerator<Note> {

@@ -82,6 +82,7 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
     model,
     baseUrl,
     apiKey,
+    workspaceId: name === 'anthropic' ? optional(env, 'ANTHROPIC_WORKSPACE_ID', key) : null,
     ...tuningFor(env, prefix, defaultsOf(name, model, baseUrl)),
     timeoutMs: Math.ceil(seconds * 1000),
     retries: optional(env, 'MODEL_RETRIES', whole(0, 10)) ?? 2,

@@ -35,18 +35,3 @@ export function argumentsObject(text: string): Record<string, unknown> {
     return {};
   }
 }
-
-/**
- * The `fetch` that an SDK is given. It sends these headers and no others, because the SDKs add details of this machine
- * and any that their own environment variables name. It follows no redirect, which would carry a key elsewhere.
- */
-export function fetchWith(headers: Record<string, string>): typeof fetch {
-  const sent = { accept: 'application/json', 'content-type': 'application/json', ...headers };
-  return async (url, init) => {
-    const response = await fetch(url, { ...init, headers: sent, redirect: 'manual' });
-    if (response.ok) return response;
-    // Gemini wraps its error in an array, which the SDK would report as no body at all.
-    const body = (await response.text()).replace(/^\s*\[([\s\S]*)\]\s*$/, '$1');
-    return new Response(body || null, { status: response.status, headers: response.headers });
-  };
-}

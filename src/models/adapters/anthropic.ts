@@ -1,9 +1,10 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import type { ChatReply, Message } from '../chat.js';
-import { BadToolCall } from '../failure.js';
+import { MalformedReply } from '../failure.js';
 import type { Endpoint } from '../providers.js';
-import { type Adapter, argumentsObject, count, type Decoded, fetchWith } from './adapter.js';
+import { type Adapter, argumentsObject, count, type Decoded } from './adapter.js';
+import { fetchWith } from './http.js';
 
 const API_VERSION = '2023-06-01';
 
@@ -36,7 +37,11 @@ export function connect(endpoint: Endpoint): Adapter<Turn, Anthropic.Tool> {
     baseURL: endpoint.baseUrl,
     apiKey,
     authToken: null,
-    fetch: fetchWith({ 'x-api-key': apiKey, 'anthropic-version': API_VERSION }),
+    fetch: fetchWith(endpoint, {
+      'x-api-key': apiKey,
+      'anthropic-version': API_VERSION,
+      ...(endpoint.workspaceId && { 'anthropic-workspace-id': endpoint.workspaceId }),
+    }),
     timeout: endpoint.timeoutMs,
     maxRetries: 0,
     logLevel: 'off',
@@ -112,7 +117,7 @@ function decode(body: unknown): Decoded {
 }
 
 function stopOf(reason: string): ChatReply['stop'] {
-  if (reason === 'schema_enforcement_failed') throw new BadToolCall(reason);
+  if (reason === 'schema_enforcement_failed') throw new MalformedReply(reason);
   if (reason === 'refusal') return 'refused';
   return ['end_turn', 'tool_use', 'stop_sequence'].includes(reason) ? 'done' : 'cut_off';
 }

@@ -1,7 +1,7 @@
 import type { ChatCompletionMessageParam, ChatCompletionTool } from 'openai/resources/chat/completions';
 import { z } from 'zod';
 import { type ChatReply, type Message, newCallId, type ToolCall } from '../chat.js';
-import { BadToolCall, ErrorInBody } from '../failure.js';
+import { ErrorInBody, MalformedReply } from '../failure.js';
 import type { Endpoint } from '../providers.js';
 import { type Adapter, argumentsObject, count, type Decoded } from './adapter.js';
 import { openAiClient } from './openai-client.js';
@@ -27,6 +27,7 @@ const completion = z.object({
     .object({
       prompt_tokens: count,
       completion_tokens: count,
+      total_tokens: count,
       prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
       cost: z.number().nonnegative().nullable().catch(null),
     })
@@ -107,7 +108,8 @@ function decode(body: unknown): Decoded {
     reportedModel: model ?? null,
     tokens: {
       input: usage?.prompt_tokens ?? 0,
-      output: usage?.completion_tokens ?? 0,
+      // Gemini counts its thinking in the total alone.
+      output: usage ? Math.max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens) : 0,
       cacheRead: usage?.prompt_tokens_details?.cached_tokens ?? 0,
       cacheWrite: usage?.prompt_tokens_details?.cache_write_tokens ?? 0,
       costUsd: usage?.cost ?? null,
@@ -126,7 +128,7 @@ function decodeCalls(given: z.output<typeof toolCall>[]): ToolCall[] {
 
 function stopOf(finish: string): ChatReply['stop'] {
   if (finish === 'error') throw new ErrorInBody({ message: 'finish_reason is "error"' });
-  if (/malformed_function_call/i.test(finish)) throw new BadToolCall(finish);
+  if (/malformed_function_call/i.test(finish)) throw new MalformedReply(finish);
   if (finish.startsWith('content_filter')) return 'refused';
   return ['stop', 'eos', 'tool_calls'].includes(finish) ? 'done' : 'cut_off';
 }
