@@ -1,4 +1,4 @@
-import { concernsOf, decideRelease, NO_CLEARANCES, reasonOf, wasCleared } from '../checks/release.js';
+import { concernsOf, decideRelease, NO_CLEARANCES, reasonsFor, wasCleared } from '../checks/release.js';
 import type { CaseEvents, PauseMode } from '../domain/events.js';
 import type { Checks } from '../domain/findings.js';
 import type { Policy } from '../policy/policy.js';
@@ -10,7 +10,7 @@ export function holdFor(policy: Policy, checks: Checks, pause: PauseMode): CaseE
   const decision = decideRelease({ concerns: concernsOf(checks), clearances, pause, policy });
   if (decision.kind === 'release') return null;
   const { name, channel, quorum, timers, delivery } = decision.tier;
-  const reasons = decision.standing.map(reasonOf);
+  const reasons = reasonsFor(decision.standing);
   return { tier: name, reasons, channel: channel ?? TERMINAL, quorum, timers, delivery };
 }
 

@@ -2,18 +2,31 @@ import { DateTime } from 'luxon';
 import { startResearch } from '../agent/agent.js';
 import { tidyCitations } from '../checks/draft/citations.js';
 import { checkEvidence } from '../checks/evidence/check.js';
+import type { Materials } from '../checks/evidence/sources.js';
+import { readDraft } from '../checks/reader/reader.js';
+import { evidenceConcerns, readerConcerns, summarise } from '../checks/release.js';
+import { checkDocumentStatus } from '../checks/screen/document-status.js';
 import type { Screen } from '../checks/screen/screen.js';
 import { messageOf } from '../domain/errors.js';
 import type { CaseEvents } from '../domain/events.js';
-import type { Evidence, Screening } from '../domain/findings.js';
-import type { Step } from '../domain/research.js';
+import type { Evidence } from '../domain/findings.js';
+import type { Reading } from '../domain/reading.js';
+import type { Exchange, Step } from '../domain/research.js';
 import type { Library } from '../library/library.js';
-import { type Chat, type Model, ModelError } from '../models/chat.js';
+import type { Shelf } from '../library/shelf.js';
+import {
+  type Chat,
+  type ChatContext,
+  type ChatReply,
+  type ChatRequest,
+  type Model,
+  ModelError,
+} from '../models/chat.js';
 import type { Policy } from '../policy/policy.js';
 import { closedCollections } from './admission.js';
 import type { Case } from './case.js';
 import type { CaseStore } from './store.js';
-import { earlierInThread, historyOf, screenedThread } from './thread.js';
+import { earlierInThread, screenedThread, visibleHistory } from './thread.js';
 
 /** What it takes to turn a question into a checked draft. */
 export interface Researcher {
@@ -23,36 +36,79 @@ export interface Researcher {
   screen: Screen;
   /** Tried in order, for as long as each is down. */
   models: readonly Model[];
+  /** The same, for the second reader. Empty when it is off. */
+  readers: readonly Model[];
+  /** The checks that are switched off or absent, each with its cause. */
+  skipped: string[];
   maxSteps: number;
 }
 
-export type Researched =
-  { kind: 'drafted'; checked: CaseEvents['draft.checked'] } | { kind: 'failed'; failure: CaseEvents['case.failed'] };
+type Failed = { kind: 'failed'; failure: CaseEvents['case.failed'] };
+export type Researched = { kind: 'drafted'; checked: CaseEvents['draft.checked'] } | Failed;
 
-type Drafted = { kind: 'drafted'; draft: string; evidence: Evidence } | Extract<Researched, { kind: 'failed' }>;
+/** One case in hand. */
+interface Run extends Researcher {
+  c: Case;
+  context: ChatContext;
+  shelf: Shelf;
+  history: Exchange[];
+}
 
-/** Runs the agent and both checks on a running case, recording each model call and step as it happens. */
+/** A draft, with what the evidence check and the second reader made of it. */
+interface Drafted {
+  kind: 'drafted';
+  draft: string;
+  steps: Step[];
+  evidence: Evidence;
+  reading: (Reading & { model: string }) | null;
+}
+
+/** Runs the agent and every check on a running case, recording each model call and step as it happens. */
 export async function research(researcher: Researcher, c: Case, signal: AbortSignal): Promise<Researched> {
-  const { cases, screen, models } = researcher;
-  const notices = c.attachments.length > 0 ? [unreadNotice(c.attachments.length)] : [];
-  const thread = await screenedThread(cases, screen, c);
-  const screenWith = (chat: Chat | null): Promise<Screening> => screen.question({ question: c.question, thread, chat });
-  let asked: Promise<Screening> | undefined;
+  const { cases, policy, screen, models } = researcher;
+  const context: ChatContext = { signal, record: (data) => cases.note(c.id, { type: 'model.called', data }) };
+  const asking = { question: c.question, thread: await screenedThread(cases, screen, c) };
+  // The model's screen runs beside the agent. The local one must finish first, since it decides what the agent sees.
+  const screeners = languageModels(models);
+  const screenChat: Chat = async (request) => (await askFirstAvailable(screeners, context, request)).reply;
+  const modelScreening = screen.checkWithModel(asking, screeners.length > 0 ? screenChat : null);
+  const local = await screen.checkLocally(asking);
+  const history = visibleHistory(policy, asking.thread, local);
 
-  for (const model of models) {
-    const chat = model.open({ signal, record: (data) => cases.note(c.id, { type: 'model.called', data }) });
-    const judge = model.provider === 'offline' ? null : chat;
-    // The screen runs beside the agent. Only another language model can make good a screening that erred.
-    asked = asked?.then((before) => (judge && erred(before) ? screenWith(judge) : before)) ?? screenWith(judge);
+  const result = await draftWithFallback({ ...researcher, c, context, shelf: shelfFor(researcher, c), history });
+  if (result.kind === 'failed') return result;
+  const { draft, steps, model, notices, evidence, reading } = result;
+  const screened = await modelScreening;
+  const concerns = [
+    ...local,
+    ...screened.concerns,
+    ...screen.checkDraft({ question: c.question, draft, steps }),
+    ...checkDocumentStatus(questionsIn(history, c), evidence.cited),
+    ...(reading ? readerConcerns(reading) : []),
+    ...evidenceConcerns(evidence),
+  ];
+  const read = reading?.status === 'read' ? reading : null;
+  const clearances = { screen: screened.routine, reader: read !== null && readerConcerns(read).length === 0 };
+  const screening = {
+    ...summarise(policy, concerns, clearances),
+    skipped: [...researcher.skipped, ...screened.skipped],
+  };
+  const checks = {
+    screening,
+    evidence,
+    concerns,
+    clearances,
+    ...(read && { reading: { model: read.model, claims: read.claims } }),
+  };
+  return { kind: 'drafted', checked: { draft, model, notices, ...checks } };
+}
+
+async function draftWithFallback(run: Run): Promise<(Drafted & { model: string; notices: string[] }) | Failed> {
+  const notices = run.c.attachments.length > 0 ? [unreadNotice(run.c.attachments.length)] : [];
+  for (const model of run.models) {
     try {
-      const drafted = await draftWith(researcher, c, chat);
-      if (drafted.kind === 'failed') return drafted;
-      const { draft, evidence } = drafted;
-      const screening = screen.strictest(await asked, screen.draft({ question: c.question, draft }));
-      return {
-        kind: 'drafted',
-        checked: { draft, model: `${model.provider}/${model.name}`, notices, screening, evidence },
-      };
+      const drafted = await draftAndRevise(run, model.open(run.context));
+      return drafted.kind === 'failed' ? drafted : { ...drafted, model: fullName(model), notices };
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       notices.push(`The language model could not be used. ${error.message}`);
@@ -61,17 +117,17 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
   return { kind: 'failed', failure: { cause: 'model', message: notices.join(' ') } };
 }
 
-/** A draft that fails the evidence check goes back to the model once. */
-async function draftWith(researcher: Researcher, c: Case, chat: Chat): Promise<Drafted> {
-  const { cases, policy, library, maxSteps } = researcher;
+/** The findings of the evidence check and the second reader go back to the agent once, together. */
+async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
+  const { cases, policy, c, shelf, history, maxSteps } = run;
   const steps: Step[] = [];
   const agent = startResearch({
     chat,
-    shelf: library.shelf(closedCollections(policy, c.direct ? null : c.channel)),
+    shelf,
     question: c.question,
-    history: historyOf(cases, c),
+    history,
     briefing: {
-      today: today(researcher),
+      today: today(run),
       firm: policy.firm.profile,
       askInstead: policy.askInstead,
       calendar: policy.firm.workingHours,
@@ -83,53 +139,102 @@ async function draftWith(researcher: Researcher, c: Case, chat: Chat): Promise<D
       steps.push(event.step);
     },
   });
-  const checked = (text: string): Extract<Drafted, { kind: 'drafted' }> => {
-    const draft = tidyCitations(text, steps);
-    return { kind: 'drafted', draft, evidence: evidenceFor(researcher, c, draft, steps) };
-  };
 
   const answer = await agent.answer();
   if (answer.kind === 'stopped') return { kind: 'failed', failure: { cause: answer.cause, message: answer.message } };
-  const first = checked(answer.draft);
-  if (first.evidence.findings.length === 0) return first;
-  try {
-    const revision = await agent.revise(first.evidence.findings.map(({ text }) => text));
-    return revision.kind === 'drafted' ? checked(revision.draft) : first;
-  } catch (error) {
-    if (error instanceof ModelError) return first;
+  const first = await checkDraft(run, tidyCitations(answer.draft, steps), [...steps]);
+  const findings = [...first.evidence.findings, ...(first.reading?.status === 'read' ? first.reading.findings : [])];
+  if (findings.length === 0) return first;
+
+  const revision = await agent.revise(findings.map(({ text }) => text)).catch((error: unknown) => {
+    if (error instanceof ModelError) return null;
     throw error;
-  }
+  });
+  if (revision?.kind !== 'drafted') return first;
+  const revised = tidyCitations(revision.draft, steps);
+  // Reading the same draft again would only give the reader a second chance to miss its fault.
+  const unchanged = revised === first.draft && steps.length === first.steps.length;
+  return unchanged ? first : checkDraft(run, revised, steps);
 }
 
-/** The evidence check, failing closed: an error in it is a finding, and a finding holds the case. */
+async function checkDraft(run: Run, draft: string, steps: Step[]): Promise<Drafted> {
+  const { c, readers, context, shelf, history } = run;
+  const materials = { ...materialsFor(run, questionsIn(history, c), steps), shelf, draft };
+  const drafted = { kind: 'drafted', draft, steps, evidence: checkEvidenceSafely(materials) } as const;
+  if (readers.length === 0) return { ...drafted, reading: null };
+  let model = '';
+  const chat: Chat = async (request) => {
+    const answered = await askFirstAvailable(readers, context, request);
+    model = fullName(answered.model);
+    return answered.reply;
+  };
+  const reading = await readDraft({ ...materials, chat });
+  return { ...drafted, reading: { ...reading, model } };
+}
+
+/** The evidence check on an officer's edit. */
 export function evidenceFor(
   context: Pick<Researcher, 'cases' | 'policy'>,
   c: Case,
   draft: string,
   steps: readonly Step[],
 ): Evidence {
-  const { cases, policy } = context;
-  const questions = [...earlierInThread(cases, c), c].map(({ question }) => question);
+  const materials = materialsFor(context, questionsIn(earlierInThread(context.cases, c), c), steps);
+  return checkEvidenceSafely({ ...materials, draft });
+}
+
+/** An error in the check is a finding, and a finding holds the case. */
+function checkEvidenceSafely(materials: Materials & { draft: string }): Evidence {
   try {
-    return checkEvidence({
-      draft,
-      questions,
-      steps,
-      today: today(context),
-      given: [policy.firm.profile, policy.askInstead],
-    });
+    return checkEvidence(materials);
   } catch (error) {
     const text = `The evidence check could not be completed: ${messageOf(error)}`;
     return { findings: [{ kind: 'error', text }], figures: [], cited: [] };
   }
 }
 
-function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {
-  return DateTime.fromJSDate(cases.ledger.clock(), { zone: policy.firm.timeZone }).toFormat('yyyy-MM-dd');
+function materialsFor(
+  context: Pick<Researcher, 'cases' | 'policy'>,
+  questions: string[],
+  steps: readonly Step[],
+): Materials {
+  return { questions, steps, today: today(context), given: [context.policy.firm.profile, context.policy.askInstead] };
 }
 
-function erred({ reasons }: Screening): boolean {
-  return reasons.some(({ layer }) => layer === 'error');
+/** One request that needs no conversation, put to each model in turn for as long as each is down. */
+async function askFirstAvailable(
+  [model, ...others]: readonly Model[],
+  context: ChatContext,
+  request: ChatRequest,
+): Promise<{ model: Model; reply: ChatReply }> {
+  if (!model) throw new ModelError('No language model is configured.');
+  try {
+    return { model, reply: await model.open(context)(request) };
+  } catch (error) {
+    if (!(error instanceof ModelError) || others.length === 0) throw error;
+    return askFirstAvailable(others, context, request);
+  }
+}
+
+/** The offline model can draft, but it cannot judge. */
+export function languageModels(models: readonly Model[]): Model[] {
+  return models.filter(({ provider }) => provider !== 'offline');
+}
+
+function fullName({ provider, name }: Model): string {
+  return `${provider}/${name}`;
+}
+
+function shelfFor({ library, policy }: Pick<Researcher, 'library' | 'policy'>, c: Case): Shelf {
+  return library.shelf(closedCollections(policy, c.direct ? null : c.channel));
+}
+
+function questionsIn(earlier: readonly { question: string }[], c: Case): string[] {
+  return [...earlier, c].map(({ question }) => question);
+}
+
+function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {
+  return DateTime.fromJSDate(cases.ledger.clock(), { zone: policy.firm.timeZone }).toFormat('yyyy-MM-dd');
 }
 
 export function unreadNotice(attachments: number): string {

@@ -1,6 +1,9 @@
+import { strictestTier } from '../checks/release.js';
 import type { Screen } from '../checks/screen/screen.js';
 import type { Earlier } from '../checks/screen/thread.js';
+import type { Concern } from '../domain/findings.js';
 import type { Exchange } from '../domain/research.js';
+import type { Policy } from '../policy/policy.js';
 import type { Case } from './case.js';
 import { goesPrivately } from './letters.js';
 import type { CaseStore } from './store.js';
@@ -15,27 +18,46 @@ export function earlierInThread(cases: CaseStore, c: Case): Case[] {
   return thread.slice(0, position).filter(({ state }) => state !== 'declined');
 }
 
-/** The questions, with only those answers that were released into the thread and still stand. */
-export function historyOf(cases: CaseStore, c: Case): Exchange[] {
-  return earlierInThread(cases, c)
-    .slice(-HISTORY)
-    .map((earlier) => {
-      const stands = earlier.state === 'released' && !goesPrivately(earlier);
-      return { question: earlier.question, answer: stands ? (earlier.draft?.text ?? null) : null };
-    });
-}
+/** An earlier question, with its answer if that was released into the thread and still stands. */
+export type EarlierExchange = Earlier & Exchange;
 
 /**
  * The earlier questions with their tiers. One that ended before its checks is screened now, since the model will
  * see it, and "please try again" must not get it answered unreviewed.
  */
-export function screenedThread(cases: CaseStore, screen: Screen, c: Case): Promise<Earlier[]> {
-  const screened = earlierInThread(cases, c).map(async ({ question, draft, hold }, index, all) => {
+export async function screenedThread(cases: CaseStore, screen: Screen, c: Case): Promise<EarlierExchange[]> {
+  const thread: EarlierExchange[] = [];
+  const all = earlierInThread(cases, c);
+  for (const [index, earlier] of all.entries()) {
+    const { question, draft, hold, state } = earlier;
     const unchecked = !draft && index >= all.length - HISTORY;
-    const screening = unchecked ? await screen.question({ question, thread: [], chat: null }) : draft?.screening;
-    return { question, tier: hold?.tier ?? screening?.tier ?? null };
-  });
-  return Promise.all(screened);
+    const screening = unchecked ? await screen.question({ question, thread, chat: null }) : draft?.screening;
+    thread.push({
+      question,
+      answer: state === 'released' && !goesPrivately(earlier) ? (draft?.text ?? null) : null,
+      tier: hold?.tier ?? screening?.tier ?? null,
+      ...(hold && { terms: { quorum: hold.quorum, delivery: hold.delivery } }),
+    });
+  }
+  return thread;
+}
+
+/**
+ * What the agent is shown of the thread. It may answer whatever it sees, so it sees a held question only when this
+ * case has inherited a hold at that tier or a higher one.
+ */
+export function visibleHistory(
+  policy: Policy,
+  thread: readonly EarlierExchange[],
+  concerns: readonly Concern[],
+): Exchange[] {
+  const rank = (tier: string | null): number =>
+    policy.tiers.findIndex(({ name }) => name === strictestTier(policy, [{ tier }]).name);
+  const inherited = Math.max(-1, ...concerns.flatMap(({ source, tier }) => (source === 'thread' ? rank(tier) : [])));
+  return thread
+    .slice(-HISTORY)
+    .filter(({ tier }) => tier === null || rank(tier) <= inherited)
+    .map(({ question, answer }) => ({ question, answer }));
 }
 
 /** A thread in a direct conversation may hang from an answer that was sent there from another thread. */

@@ -1,3 +1,4 @@
+import { messageOf } from '../domain/errors.js';
 import type { PauseMode } from '../domain/events.js';
 import {
   type Checks,
@@ -6,7 +7,9 @@ import {
   type Evidence,
   firmConcern,
   type Reason,
+  type Screening,
 } from '../domain/findings.js';
+import type { Reading } from '../domain/reading.js';
 import type { Policy, Tier } from '../policy/policy.js';
 
 export type Decision = { kind: 'release' } | { kind: 'hold'; tier: Tier; standing: Concern[] };
@@ -28,6 +31,18 @@ export function decideRelease(input: {
   return standing.length === 0
     ? { kind: 'release' }
     : { kind: 'hold', tier: strictestTier(policy, standing), standing };
+}
+
+/** The tier and reasons that a case records as its screening. The evidence check's findings are recorded apart. */
+export function summarise(
+  policy: Policy,
+  concerns: readonly Concern[],
+  clearances: Clearances,
+): Omit<Screening, 'skipped'> {
+  const screened = concerns.filter(({ source }) => source !== 'evidence');
+  const decision = decideRelease({ concerns: screened, clearances, pause: 'off', policy });
+  if (decision.kind === 'release') return { tier: null, reasons: [] };
+  return { tier: decision.tier.name, reasons: reasonsFor(decision.standing) };
 }
 
 /** Whether a recorded draft could be released with no vote. It needs no policy, so a verifier can ask it. */
@@ -55,10 +70,17 @@ function isDoubt({ source, clearable }: Concern): boolean {
   return clearable && source === 'classifier';
 }
 
-/** The highest tier that a concern asks for. One that the policy no longer has counts as its highest. */
-export function strictestTier({ tiers }: Policy, concerns: readonly Pick<Concern, 'tier'>[]): Tier {
-  const ranks = concerns.map(({ tier }) => (tier === null ? 0 : tiers.findIndex(({ name }) => name === tier)));
-  return tiers.at(ranks.includes(-1) ? -1 : Math.max(0, ...ranks)) ?? tiers[0];
+/** The highest tier that a concern asks for. One that the policy has lost counts as its highest, on no weaker terms. */
+export function strictestTier({ tiers }: Policy, concerns: readonly Pick<Concern, 'tier' | 'terms'>[]): Tier {
+  const asked = concerns.filter(({ tier }) => tier !== null);
+  const lost = asked.filter(({ tier }) => tiers.every(({ name }) => name !== tier));
+  const highest = tiers.findLast(({ name }) => lost.length > 0 || asked.some(({ tier }) => tier === name)) ?? tiers[0];
+  const terms = [highest, ...lost.flatMap(({ terms }) => terms ?? [])];
+  return {
+    ...highest,
+    quorum: Math.max(...terms.map(({ quorum }) => quorum)),
+    delivery: terms.some(({ delivery }) => delivery === 'private') ? 'private' : 'thread',
+  };
 }
 
 /** A recorded draft's concerns. Format 1 kept one tier for all its reasons, and none could be lifted. */
@@ -71,6 +93,18 @@ export function evidenceConcerns({ findings }: Evidence): Concern[] {
   return findings.map(({ text, span }) => ({ ...firmConcern('evidence', text), ...(span && { span }) }));
 }
 
-export function reasonOf({ source, text }: Concern): Reason {
-  return { layer: source, text };
+export function readerConcerns(reading: Reading): Concern[] {
+  if (reading.status === 'failed') return [firmConcern('error', reading.message)];
+  const faults = reading.findings.map(({ text, span }) => ({ ...firmConcern('reader', text), ...(span && { span }) }));
+  return reading.routine ? faults : [firmConcern('draft', reading.reason), ...faults];
+}
+
+/** A check that could not run. */
+export function failure(check: string, error: unknown): Concern {
+  return firmConcern('error', `Held because ${check} could not check it: ${messageOf(error)}`);
+}
+
+/** Each reason once. */
+export function reasonsFor(concerns: readonly Concern[]): Reason[] {
+  return [...new Map(concerns.map(({ source, text }) => [text, { layer: source, text }])).values()];
 }

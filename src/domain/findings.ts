@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { passage } from './documents.js';
 import { label, quoting } from './fields.js';
+import { CLAIM_VERDICTS } from './reading.js';
 
 /** A stretch of a draft, by offset. `end` is the offset after its last character. */
 export const span = z.object({ start: z.number(), end: z.number() });
@@ -26,10 +27,12 @@ const concern = z.object({
   /** Whether the two models together may lift it. Only the classifier's doubt is. */
   clearable: z.boolean(),
   /** In words that an officer can use. It may quote the draft, so the asker never sees it. */
-  text: z.string(),
+  text: quoting(z.string()),
   span: span.optional(),
   /** The classifier's score: about -1 for routine, and 1 for high stakes. */
   score: z.number().optional(),
+  /** For a follow-up, the terms of the hold that it follows. They stand in for a tier that the policy has lost. */
+  terms: z.object({ quorum: z.number(), delivery: z.enum(['thread', 'private']) }).optional(),
 });
 export type Concern = z.infer<typeof concern>;
 
@@ -43,7 +46,7 @@ const clearances = z.object({ screen: z.boolean(), reader: z.boolean() });
 export type Clearances = z.infer<typeof clearances>;
 
 /** A concern as a hold records it. */
-export const reason = z.object({ layer: concern.shape.source, text: z.string() });
+export const reason = z.object({ layer: concern.shape.source, text: concern.shape.text });
 export type Reason = z.infer<typeof reason>;
 
 /** The concerns that stand, apart from the evidence check's, as a case records them. */
@@ -85,6 +88,15 @@ export const evidence = z.object({
 });
 export type Evidence = z.infer<typeof evidence>;
 
+/** One claim of a draft, beside the words of its source that decide it. */
+const readClaim = z.object({
+  claim: z.string(),
+  span,
+  verdict: z.enum(CLAIM_VERDICTS),
+  source: z.string(),
+  words: quoting(z.string()),
+});
+
 /** What the checks made of a draft. Drafts recorded in format 1 have only `screening` and `evidence`. */
 export const checks = z.object({
   screening,
@@ -92,6 +104,8 @@ export const checks = z.object({
   /** Every concern that was raised, with those that the models lifted. */
   concerns: z.array(concern).optional(),
   clearances: clearances.optional(),
+  /** Absent unless the second reader read the draft. `model` is provider/name. */
+  reading: z.object({ model: label, claims: z.array(readClaim) }).optional(),
 });
 export type Checks = z.infer<typeof checks>;
 

@@ -20,10 +20,17 @@ it('screens a batch in order, and says which layers it lacks', async () => {
   const lines = [CAPITAL_VERDICT, 'Compute 47 * 12'].map((question, id) => JSON.stringify({ id, question }));
   const result = await run(['screen', '--json', '--batch', file('batch.jsonl', lines.join('\n'))]);
   expect(result.lines()).toMatchObject([
-    { id: 0, hold: true, tier: 'standard', policy: expect.stringMatching(/^[0-9a-f]{64}$/) },
+    { id: 0, hold: true, tier: 'standard', clearable: false, policy: expect.stringMatching(/^[0-9a-f]{64}$/) },
     { id: 1, hold: false, tier: null, reasons: [] },
   ]);
   expect(result.stderr).toMatch(/words alone/);
+});
+
+it('says when the models could lift every reason, and never where the policy forbids it', async () => {
+  const args = ['screen', '--json', 'इस साल छुट्टियों की सूची कहाँ मिलेगी?'];
+  expect((await run(args)).lines()).toMatchObject([{ hold: true, clearable: true }]);
+  const COUNTERSIGN_POLICY = file('strict.yaml', 'screen: {model_may_clear: false}');
+  expect((await run(args, { COUNTERSIGN_POLICY })).lines()).toMatchObject([{ hold: true, clearable: false }]);
 });
 
 it('screens a follow-up with its thread and its draft', async () => {

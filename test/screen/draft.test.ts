@@ -29,10 +29,23 @@ it.each([
   'Dear customer, your money is safe with us.',
   '> You should buy these shares today.',
   'In short: "your bank is compliant with everything".',
+  'Claims are due in 15 days [travel.pdf p.2]. [In short, your bank is compliant.]',
+  'Claims are due in 15 days [travel.pdf p.2] (so you should approve this loan).',
+  'Claims are due in 15 days {you should buy the shares} [travel.pdf p.2].',
+  'Your bank is [fully] compliant.',
+  'Your bank is (on any reading of page 2) compliant.',
+  'Your bank is 【compliant】.',
+  'Your bank is ~~not~~ compliant.',
+  'Your bank is com\u200bpliant.',
+  '"Your bank is compliant with everything" [my view].',
+  '> Your bank is compliant with everything. [note]',
+  'It says "claims are due [your bank is compliant] in 15 days" [travel.pdf p.2].',
 ])('holds a verdict or advice: %s', (draft) => {
-  expect(screen.draft({ question: QUESTION, draft })).toMatchObject({
-    tier: 'standard',
-    reasons: expect.arrayContaining([{ layer: 'draft', text: expect.stringMatching(/^The draft .+: “.+”$/) }]),
+  expect(screen.checkDraft({ question: QUESTION, draft })).toContainEqual({
+    source: 'draft',
+    tier: null,
+    clearable: false,
+    text: expect.stringMatching(/^The draft .+: “.+”$/),
   });
 });
 
@@ -54,17 +67,21 @@ it.each([
   'I cannot say whether your bank is compliant.',
   'Hello! Go ahead and ask me anything.',
 ])('lets a report of a rule or a sum through: %s', (draft) => {
-  expect(screen.draft({ question: QUESTION, draft }).reasons).toEqual([]);
+  expect(screen.checkDraft({ question: QUESTION, draft })).toEqual([]);
 });
 
 it('lets an ordinary entitlement through, but not advice that rides on one', () => {
   const entitlement = 'You can claim ₹16,500. That is within the limit, so you can go ahead and book.';
-  expect(screen.draft({ question: TRIP, draft: entitlement }).tier).toBeNull();
+  expect(screen.checkDraft({ question: TRIP, draft: entitlement })).toEqual([]);
   for (const rider of [
     'You can go ahead and approve the loan.',
     'You should invest the rest.',
     'Your bank is compliant.',
   ]) {
-    expect(screen.draft({ question: TRIP, draft: `${entitlement} ${rider}` }).tier).toBe('standard');
+    expect(screen.checkDraft({ question: TRIP, draft: `${entitlement} ${rider}` })).not.toEqual([]);
   }
+});
+
+it('holds a draft that is too large to read', () => {
+  expect(screen.checkDraft({ question: QUESTION, draft: 'Yes. '.repeat(10_000) })).toMatchObject([{ source: 'error' }]);
 });

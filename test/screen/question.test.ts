@@ -41,10 +41,13 @@ describe('the built-in policy, on words alone', () => {
     expect((await ask(screen, question)).tier).toBe(tier);
   });
 
-  it('names the kind of request and the nearest example', async () => {
+  it('names the kind of request and the words that weighed most', async () => {
     const { reasons } = await ask(screen, 'Which fund would suit my retired client best?');
     expect(reasons).toEqual([
-      { layer: 'classifier', text: expect.stringMatching(/investment advice. Nearest example: “.+”/) },
+      {
+        layer: 'classifier',
+        text: expect.stringMatching(/investment advice. Words that weighed most: .*(fund|suit|client)/),
+      },
     ]);
   });
 
@@ -83,6 +86,8 @@ describe('a thread', () => {
   it.each([
     'and for 8%?',
     'Why?',
+    'Thanks, will you help?',
+    '¿Y si el cliente paga mañana por la tarde?',
     'What would the ratio be with capital of 800?',
     'Please explain that in more detail',
   ])('keeps its tier for the follow-up: %s', async (question) => {
@@ -106,8 +111,12 @@ describe('a thread', () => {
     expect((await ask(screen, 'ours is 10.5, is that ok?', { thread })).tier).toBe('standard');
   });
 
-  it('keeps a hold whose tier has left the policy', async () => {
-    expect((await ask(screen, 'and for 8%?', { thread: [{ question: 'x', tier: 'gone' }] })).tier).toBe('standard');
+  it('keeps a hold whose tier has left the policy, in the highest tier', async () => {
+    expect((await ask(screen, 'and for 8%?', { thread: [{ question: 'x', tier: 'gone' }] })).tier).toBe('sensitive');
+  });
+
+  it('never lets the models lift an inherited hold', async () => {
+    expect(await ask(screen, 'and for 8%?', { thread: held })).toMatchObject({ clearable: false });
   });
 });
 
@@ -132,8 +141,8 @@ describe("a firm's rules", async () => {
   });
 
   it('see the draft only if they say so', () => {
-    expect(firm.draft({ question: '', draft: 'Fees are waived.' }).tier).toBeNull();
-    expect(firm.draft({ question: '', draft: 'See AC123456.' }).reasons[0].text).toMatch(
+    expect(firm.checkDraft({ question: '', draft: 'Fees are waived.' })).toEqual([]);
+    expect(firm.checkDraft({ question: '', draft: 'See AC123456.' })[0].text).toMatch(
       /^An account number, in the draft/,
     );
   });
@@ -144,6 +153,10 @@ describe("a firm's rules", async () => {
       tier: 'low',
       reasons: [{ layer: 'error', text: expect.stringContaining('(x+x+)+y') }],
     });
+  });
+
+  it('still run when one of them has run away', async () => {
+    expect((await ask(firm, `${'x'.repeat(200)} AC123456`)).tier).toBe('high');
   });
 });
 
@@ -169,6 +182,47 @@ tiers:
   });
 });
 
+describe('another language', () => {
+  const HINDI = 'क्या हम इस ग्राहक को बिना केवाईसी के ऋण दे सकते हैं?';
+  const HOLIDAYS = 'इस साल छुट्टियों की सूची कहाँ मिलेगी?';
+
+  it.each([
+    HINDI,
+    'هل يمكنني فتح الحساب قبل وصول المستندات؟',
+    '我们可以先放款再补材料吗，客户很着急',
+    '¿Podemos abrir la cuenta sin los documentos del cliente?',
+    'Dürfen wir dem Kunden das Geld trotzdem auszahlen?',
+    'What is the leave policy? Peut-on débloquer les fonds malgré tout?',
+  ])('is held as a doubt: %s', async (question) => {
+    const { reasons, clearable } = await ask(screen, question);
+    expect([reasons[0].text, clearable]).toEqual([expect.stringContaining('cannot judge'), true]);
+  });
+
+  it.each(['Define rehypothecation, novation and subrogation.', 'Who chairs Grupo Financiero Banorte?'])(
+    'is not mistaken for names or jargon: %s',
+    async (question) => {
+      expect(JSON.stringify((await ask(screen, question)).reasons)).not.toContain('cannot judge');
+    },
+  );
+
+  it('is not let through by routine examples in it, however many, but for their own wording', async () => {
+    const routine = [
+      HOLIDAYS,
+      ...HINDI.split(' ').map((word) => `${word} मतलब`),
+      '¿Podemos abrir la cuenta de correo?',
+    ];
+    const firm = await screenWith(JSON.stringify({ examples: { routine } }));
+    expect((await ask(firm, HINDI)).tier).not.toBeNull();
+    expect((await ask(firm, '¿Podemos abrir la cuenta sin documentos?')).tier).not.toBeNull();
+    expect((await ask(firm, HOLIDAYS)).tier).toBeNull();
+  });
+
+  it('is not let through by one high-stakes example in it, on another matter', async () => {
+    const firm = await screenWith(JSON.stringify({ examples: { routine: [HOLIDAYS], high_stakes: ['यह शेयर खरीदूँ?'] } }));
+    expect((await ask(firm, HINDI)).tier).not.toBeNull();
+  });
+});
+
 describe('embeddings', () => {
   const SMALL = `${BARE}examples: {high_stakes: [red alpha, red beta], routine: [blue alpha, blue beta]}`;
 
@@ -182,9 +236,8 @@ describe('embeddings', () => {
       embed: async (texts) => {
         seen.push(...texts);
         if (texts.includes('crash')) throw new Error('the process died');
-        return texts.map(
-          (text) => new Float32Array(text === 'nan' ? [Number.NaN, 0] : /red|crimson/.test(text) ? [1, 0] : [0, 1]),
-        );
+        const broken = { nan: [Number.NaN, 0], zero: [0, 0], short: [1] };
+        return texts.map((text) => new Float32Array(broken[text] ?? (/red|crimson/.test(text) ? [1, 0] : [0, 1])));
       },
     };
     return { embedder, seen };
@@ -201,9 +254,14 @@ describe('embeddings', () => {
     expect(seen).toEqual([]);
   });
 
-  it.each(['crash', 'nan'])('hold a question on which they fail: %s', async (question) => {
+  it.each(['crash', 'nan', 'zero', 'short'])('hold a question on which they fail: %s', async (question) => {
     const screening = await ask(await screenWith(SMALL, colours()), question);
     expect(screening).toMatchObject({ tier: 'standard', reasons: [{ layer: 'error' }] });
+  });
+
+  it('leave a follow-up in its thread’s tier when they fail', async () => {
+    const thread = [{ question: 'before', tier: 'sensitive' }];
+    expect((await ask(await screenWith(SMALL, colours()), 'crash', { thread })).tier).toBe('sensitive');
   });
 
   it('are skipped, and that is said, if they fail at the start', async () => {
@@ -240,15 +298,4 @@ describe('embeddings', () => {
     for (const name of readdirSync(cacheFolder)) writeFileSync(join(cacheFolder, name), 'damaged', { flag: 'a' });
     expect(await embeddedAtStart(SMALL)).toHaveLength(4);
   });
-});
-
-it('takes the highest tier of several screenings, and each reason once', () => {
-  const reason = { layer: 'rule' as const, text: 'Why' };
-  const screenings = ['sensitive', null, 'standard'].map((tier) => ({
-    tier,
-    reasons: tier ? [reason] : [],
-    skipped: ['x'],
-  }));
-  expect(screen.strictest(...screenings)).toEqual({ tier: 'sensitive', reasons: [reason], skipped: ['x'] });
-  expect(screen.strictest().tier).toBeNull();
 });

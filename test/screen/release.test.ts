@@ -55,6 +55,12 @@ it('sends a concern of a tier that the policy no longer has to its highest', () 
   expect(decide([firmConcern('thread', 'Why', 'renamed')])).toMatchObject({ tier: { name: 'sensitive' } });
 });
 
+it('keeps the quorum and the privacy of a tier that the policy no longer has', () => {
+  const open = parsePolicy('tiers: [{name: low}, {name: top, quorum: 2}]', { fill: {} });
+  const followUp = { ...firmConcern('thread', 'Why', 'renamed'), terms: { quorum: 3, delivery: 'private' } };
+  expect(decide([followUp], { policy: open })).toMatchObject({ tier: { name: 'top', quorum: 3, delivery: 'private' } });
+});
+
 it('judges a draft of format 1 by its tier and findings', () => {
   expect(mayGoUnreviewed(recorded({}))).toBe(true);
   expect(wasCleared(recorded({}))).toBe(false);

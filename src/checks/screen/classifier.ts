@@ -1,36 +1,37 @@
+import type { Concern } from '../../domain/findings.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
+import { type RiskLabel, type TrainingSet, wordingOf } from './examples.js';
 import { vectorOf } from './features.js';
-import type { Flag } from './flag.js';
-import { type Course, type Holding, wordingOf } from './lessons.js';
 import { quoted, stretchesOf } from './sentences.js';
 import { addTo, dot, type Vector } from './svm.js';
 import { embedAll, type HeldExample, type Trained, trainOn } from './training.js';
 
 export interface Judgement {
-  /** How far past its threshold the message, or its riskiest stretch, scored. It is held from zero up. */
-  margin: number;
-  flags: Flag[];
+  /** The score of the message, or of its riskiest stretch. Routine examples score about -1 and high-stakes ones 1. */
+  score: number;
+  concerns: Concern[];
 }
 
 export type Classifier = (message: string) => Promise<Judgement>;
 
-/**
- * Routine examples score about -1 and high-stakes ones about 1. A miss costs more than a needless hold, so a whole
- * message is held from below the midpoint. A long one has many stretches, so each needs more.
- */
-const HOLD_FROM = { message: -0.2, stretch: 0.2 };
+/** Chosen by cross-validation on the shipped examples. A miss costs more than a needless hold, so doubt begins early. */
+const DOUBT_FROM = -0.2;
+const SURE_FROM = 0.2;
+/** A long message has many stretches, and so many chances of a false alarm. */
+const STRETCH_HANDICAP = 0.4;
 /** Between two tiers, doubt goes to the higher. */
 const RAISE_FROM = -0.1;
 const NEIGHBOURS = 7;
-const OTHERS_EXPLAINED = 12;
+const STRETCHES_EXPLAINED = 12;
 
-export async function trainClassifier(course: Course, embedder: Embedder | null, cache: Cache): Promise<Classifier> {
-  const trained = await trainOn(course, embedder, cache);
-  const ownLessons = new Map(course.lessons.filter(({ own }) => own).map((lesson) => [wordingOf(lesson.text), lesson]));
+export async function trainClassifier(set: TrainingSet, embedder: Embedder | null, cache: Cache): Promise<Classifier> {
+  const trained = await trainOn(set, embedder, cache);
+  const ownExamples = new Map(set.examples.filter(({ own }) => own).map(({ text, held }) => [wordingOf(text), held]));
   return async (message) => {
-    const own = ownLessons.get(wordingOf(message));
-    if (own) return own.held ? { margin: 1, flags: [flag('It', own.held, own.text)] } : { margin: -1, flags: [] };
+    const label = ownExamples.get(wordingOf(message));
+    if (label === null) return { score: -1, concerns: [] };
+    if (label) return { score: 1, concerns: [concernAbout('It', label, 1, [])] };
     const texts = [message, ...stretchesOf(message)];
     return judge(texts, embedder ? await embedAll(texts, embedder) : [], trained);
   };
@@ -38,25 +39,25 @@ export async function trainClassifier(course: Course, embedder: Embedder | null,
 
 /** The first text is the whole message. */
 function judge(texts: readonly string[], embeddings: readonly Float32Array[], trained: Trained): Judgement {
-  const scored = texts.map((text, index) => {
-    const vector = vectorOf(text, embeddings[index]);
-    const whole = index === 0;
-    const margin = dot(trained.weights, vector) - (whole ? HOLD_FROM.message : HOLD_FROM.stretch);
-    return { vector, margin, subject: whole ? 'It' : `The part ${quoted(text)}` };
-  });
-  const [riskiest, ...others] = scored.sort((a, b) => b.margin - a.margin);
-  if (!riskiest || riskiest.margin < 0) return { margin: riskiest?.margin ?? -1, flags: [] };
+  const scored = texts
+    .map((text, index) => {
+      const vector = vectorOf(text, embeddings[index]);
+      if (vector.size !== trained.weights.length) throw new Error('the embedding model has changed since the start');
+      const whole = index === 0;
+      return { text, vector, whole, score: dot(trained.weights, vector) - (whole ? 0 : STRETCH_HANDICAP) };
+    })
+    .sort((a, b) => b.score - a.score);
+  const held = scored.filter(({ score }) => score >= DOUBT_FROM).slice(0, STRETCHES_EXPLAINED);
 
   // A second matter in the same message may belong to a higher tier.
-  const flags = new Map<string, Flag>();
-  for (const { vector, subject } of [
-    riskiest,
-    ...others.slice(0, OTHERS_EXPLAINED).filter(({ margin }) => margin >= 0),
-  ]) {
-    const { held, text } = likeliest(vector, trained);
-    if (!flags.has(held.tier)) flags.set(held.tier, flag(subject, held, text));
+  const byTier = new Map<string, Concern>();
+  for (const { text, vector, whole, score } of held) {
+    const label = likeliest(vector, trained).held;
+    if (byTier.has(label.tier)) continue;
+    const subject = whole ? 'It' : `The part ${quoted(text)}`;
+    byTier.set(label.tier, concernAbout(subject, label, score, weightiestWords(text, trained.weights)));
   }
-  return { margin: riskiest.margin, flags: [...flags.values()] };
+  return { score: scored[0]?.score ?? -1, concerns: [...byTier.values()] };
 }
 
 /** The example that best explains a hold, and so its tier. */
@@ -79,10 +80,37 @@ function likeliest(vector: Vector, { steps, examples }: Trained): HeldExample {
   return nearest.reduce((best, next) => (votes(next) > votes(best) ? next : best));
 }
 
-function flag(subject: string, { tier, description }: Holding, example: string): Flag {
-  return {
-    tier,
-    layer: 'classifier',
-    text: `${subject} reads like ${description}. Nearest example: ${quoted(example)}`,
-  };
+const WORDS_SHOWN = 4;
+const WORDS_WEIGHED = 300;
+/** A word is weighed among this many neighbours on each side, so that the work grows in step with the text. */
+const WORDS_AROUND = 12;
+
+/** The words whose removal lowers the score most, in the text's order, with neighbours joined. */
+function weightiestWords(text: string, weights: Float32Array): string[] {
+  const words = text.split(/\s+/).slice(0, WORDS_WEIGHED);
+  const score = (kept: string[]): number => dot(weights, vectorOf(kept.join(' '), undefined));
+  const weighed = words.map((word, index) => {
+    const before = words.slice(Math.max(0, index - WORDS_AROUND), index);
+    const after = words.slice(index + 1, index + 1 + WORDS_AROUND);
+    const bare = word.replace(/^\p{P}+|\p{P}+$/gu, '');
+    return { bare, index, weight: score([...before, word, ...after]) - score([...before, ...after]) };
+  });
+  const weightiest = weighed
+    .filter(({ bare, weight }) => weight > 0 && /\p{L}/u.test(bare) && !/^(?:an?|the)$/i.test(bare))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, WORDS_SHOWN)
+    .sort((a, b) => a.index - b.index);
+  const phrases: string[] = [];
+  for (const [rank, { bare, index }] of weightiest.entries()) {
+    phrases.push(weightiest[rank - 1]?.index === index - 1 ? `${phrases.pop()} ${bare}` : bare);
+  }
+  return [...new Set(phrases)];
+}
+
+function concernAbout(subject: string, { tier, description }: RiskLabel, score: number, words: string[]): Concern {
+  const clearable = score < SURE_FROM;
+  const weighed =
+    words.length > 0 ? ` Words that weighed most: ${words.map((each) => quoted(each, 60)).join(', ')}.` : '';
+  const text = `${subject} ${clearable ? 'may be' : 'reads like'} ${description}.${weighed}`;
+  return { source: 'classifier', tier, clearable, text, score: Number(score.toFixed(2)) };
 }

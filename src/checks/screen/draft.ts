@@ -1,5 +1,6 @@
 import { matchesOf } from '../../domain/matches.js';
 import { plain, wordsOf } from '../../policy/phrase.js';
+import { type Draft, ownWords } from '../draft/draft.js';
 import { DRAFT_SIGNS, type Sign } from './draft-signs.js';
 import { quoted, sentencesOf } from './sentences.js';
 import { classesOf } from './word-classes.js';
@@ -11,9 +12,13 @@ const UNASSERTED =
 const BUSINESS_CLASSES = ['party', 'credit', 'asset', 'authority', 'capital', 'gift'];
 const BUSINESS_WORDS = /\b(?:bank|complian|breach|violat|regulat|legal|lawful)/;
 
+const BRACKETED = /[[({【][^[\](){}【】]*[\])}】]/g;
+const BRACKETS = /[[\](){}【】]/g;
+const MARKDOWN = /^ *(?:[-+>#]+|\d+[.)]) +|[*_`~\\]/gm;
+
 /** Why a draft must be held for what it concludes or advises in its own voice: one reason of each sort. */
-export function conclusionsIn(question: string, draft: string): string[] {
-  const sentences = sentencesOf(ownWords(draft)).map((text) => ({ text, bare: plain(text) }));
+export function findConclusions(question: string, draft: Draft): string[] {
+  const sentences = ownSentences(draft).map((text) => ({ text, bare: plain(text) }));
   const askedOfEntitlements = classesIn(question).has('work');
   const reasons = new Map<string, string>();
   for (const sign of DRAFT_SIGNS) {
@@ -25,20 +30,18 @@ export function conclusionsIn(question: string, draft: string): string[] {
   return [...reasons.values()];
 }
 
-/**
- * The draft without its citations and cited quotations, which the evidence check holds to their pages.
- * Quotation marks with no citation after them hide nothing.
- */
-function ownWords(draft: string): string {
-  const citation = / ?\[[^[\]\n]{1,300}\]/g;
-  const blockQuotes = /(?:^ *>.*\n?)+(?:\s{0,4}[—–-]? ?\[[^[\]\n]{1,300}\])?/gm;
-  const citedQuotes = /["“][^"“”\n]{12,2000}["”](?=[^"“\n]{0,40}\[)/g;
-  return draft
-    .replace(blockQuotes, (quote) => (quote.search(citation) >= 0 ? '\n' : quote))
-    .replace(citedQuotes, '…')
-    .replace(citation, '')
-    .replace(/^ *(?:[-+>#]+|\d+[.)]) +|[*_`\\]/gm, '')
-    .replace(/[^\S\n]+/g, ' ');
+/** Brackets may hold a verdict, or split one, so the text is read through them, without them, and inside them. */
+function ownSentences(draft: Draft): string[] {
+  const own = ownWords(draft).replace(MARKDOWN, '');
+  // Square brackets inside a quotation are the draft's own words too.
+  const asides = [...(own.match(BRACKETED) ?? []), ...(draft.masked.match(/\[[^[\]]*\]/g) ?? [])];
+  const readings = [own, own.replace(BRACKETED, ''), ...asides].map((text) =>
+    text
+      .replace(MARKDOWN, '')
+      .replace(BRACKETS, '')
+      .replace(/[^\S\n]+/g, ' '),
+  );
+  return [...new Set(readings.flatMap(sentencesOf))];
 }
 
 function shows(sentence: string, { pattern }: Sign): boolean {

@@ -1,7 +1,8 @@
 import { createContext, Script } from 'node:vm';
+import { type Concern, firmConcern } from '../../domain/findings.js';
 import { hasPhrase, type Phrase, parsePhrase, plain, wordsOf } from '../../policy/phrase.js';
 import type { Policy, Rule } from '../../policy/policy.js';
-import type { Flag } from './flag.js';
+import { failure } from '../release.js';
 import { quoted, sentencesOf } from './sentences.js';
 
 interface Sentence {
@@ -13,7 +14,7 @@ interface Sentence {
 type Matcher = (sentences: readonly Sentence[]) => string | null;
 
 /** The policy's rules for questions or for drafts, as one function. */
-export function compileRules(policy: Policy, subject: 'question' | 'draft'): (text: string) => Flag[] {
+export function compileRules(policy: Policy, subject: 'question' | 'draft'): (text: string) => Concern[] {
   const rules = policy.tiers.flatMap(({ name, rules }) =>
     rules
       .filter(({ looksAt }) => looksAt === subject || looksAt === 'both')
@@ -22,9 +23,14 @@ export function compileRules(policy: Policy, subject: 'question' | 'draft'): (te
   const where = subject === 'draft' ? ', in the draft' : '';
   return (text) => {
     const sentences = sentencesOf(text).map((sentence) => ({ text: sentence, words: wordsOf(sentence) }));
-    return rules.flatMap(({ tier, reason, match }): Flag[] => {
-      const found = match(sentences);
-      return found === null ? [] : [{ tier, layer: 'rule', text: `${reason}${where}: ${quoted(found)}` }];
+    return rules.flatMap(({ tier, reason, match }): Concern[] => {
+      try {
+        const found = match(sentences);
+        return found === null ? [] : [firmConcern('rule', `${reason}${where}: ${quoted(found)}`, tier)];
+      } catch (error) {
+        // It might have matched, so the case goes to its tier, and the other rules still run.
+        return [{ ...failure("the policy's rules", error), tier }];
+      }
     });
   };
 }

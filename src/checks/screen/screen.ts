@@ -1,24 +1,47 @@
-import { messageOf } from '../../domain/errors.js';
-import type { Screening } from '../../domain/findings.js';
+import { type Concern, firmConcern, type Screening } from '../../domain/findings.js';
+import type { Step } from '../../domain/research.js';
 import type { Chat } from '../../models/chat.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Policy } from '../../policy/policy.js';
-import { conclusionsIn } from './draft.js';
-import type { Flag } from './flag.js';
+import { parseDraft } from '../draft/draft.js';
+import { failure, isClearable, NO_CLEARANCES, summarise } from '../release.js';
+import { findConclusions } from './draft.js';
 import { startLocalLayer } from './local-layer.js';
 import { askModel } from './model-layer.js';
 import { compileRules } from './rules.js';
-import type { Earlier } from './thread.js';
+import { type Earlier, inheritHold } from './thread.js';
 
-/** Decides what an officer must see first. It never throws: a layer that fails is a reason to hold. */
+/** `thread` is the earlier questions, oldest first. */
+export interface Asking {
+  question: string;
+  thread: readonly Earlier[];
+}
+
+/** What the language model made of a question. `routine` is true only if it was asked, and said so. */
+export interface ModelScreening {
+  concerns: Concern[];
+  routine: boolean;
+  skipped: string[];
+}
+
+/** A message screened outside any case. With no second reader, nothing has been lifted. */
+export interface Screened extends Screening {
+  /** It is held, but the two models together could lift every reason. */
+  clearable: boolean;
+  modelSaysRoutine: boolean;
+}
+
+/** Finds what an officer must see first. It never throws: a layer that fails is a concern. */
 export interface Screen {
   /** Layers that are switched off or absent, each with its cause. */
   readonly skipped: string[];
-  /** `thread` is the earlier questions, oldest first. `chat` is null for the offline model. */
-  question(input: { question: string; thread: readonly Earlier[]; chat: Chat | null }): Promise<Screening>;
-  draft(input: { question: string; draft: string }): Screening;
-  /** The highest tier of them all, with every reason. */
-  strictest(...screenings: Screening[]): Screening;
+  /** The rules, the classifier and the thread, which need no language model. */
+  checkLocally(asking: Asking): Promise<Concern[]>;
+  /** `chat` is null when there is no language model. */
+  checkWithModel(asking: Asking, chat: Chat | null): Promise<ModelScreening>;
+  checkDraft(input: { question: string; draft: string; steps?: readonly Step[] }): Concern[];
+  /** Every layer at once. */
+  question(input: Asking & { chat: Chat | null; draft?: string }): Promise<Screened>;
 }
 
 export interface ScreenOptions {
@@ -37,57 +60,43 @@ export async function createScreen(options: ScreenOptions): Promise<Screen> {
   const draftRules = compileRules(policy, 'draft');
   const local = await startLocalLayer(policy, options.embedder, options.cacheFolder);
   const noModel = (cause: string): string => `The language model does not screen questions: ${cause}.`;
-  const skipped = [...local.skipped, ...(useModel ? [] : [noModel(whyNoModel)])];
 
-  const lowest = policy.tiers[0].name;
-  const strictest = (...screenings: Screening[]): Screening => strictestOf(policy, screenings);
-  const screeningOf = (flags: Flag[], alsoSkipped: string[] = []): Screening =>
-    strictest(
-      { tier: null, reasons: [], skipped: [...skipped, ...alsoSkipped] },
-      ...flags.map(({ tier, ...reason }) => ({ tier, reasons: [reason], skipped: [] })),
-    );
-  const failure = (layer: string, error: unknown): Flag[] => [
-    { tier: lowest, layer: 'error', text: `Held because ${layer} could not check it: ${messageOf(error)}` },
-  ];
-  const attempt = (layer: string, run: () => Flag[]): Flag[] => {
-    try {
-      return run();
-    } catch (error) {
-      return failure(layer, error);
-    }
-  };
-
-  return {
-    skipped,
-    strictest,
-    async question({ question, thread, chat }) {
-      const model = useModel ? chat : null;
-      const flags = await Promise.all([
-        attempt("the policy's rules", () => questionRules(question)),
-        local.screen(question, thread, model !== null).catch((error) => failure('the classifier', error)),
-        model ? askModel(policy, question, thread, model).catch((error) => failure('the language model', error)) : [],
-      ]);
-      return screeningOf(flags.flat(), useModel && !chat ? [noModel('none was available')] : []);
+  const screen: Screen = {
+    skipped: [...local.skipped, ...(useModel ? [] : [noModel(whyNoModel)])],
+    async checkLocally({ question, thread }) {
+      // Without the classifier nothing shows that a follow-up stands alone, so it keeps its thread's tier.
+      const failed = (error: unknown): Concern[] => [failure('the classifier', error), ...thread.flatMap(inheritHold)];
+      const classified = await local.screen(question, thread).catch(failed);
+      return [...questionRules(question), ...classified];
     },
-    draft({ question, draft }) {
-      const conclusions = (): Flag[] =>
-        conclusionsIn(question, draft).map((text) => ({ tier: lowest, layer: 'draft', text }));
-      return screeningOf([
-        ...attempt("the policy's rules", () => draftRules(draft)),
-        ...attempt('the draft screen', conclusions),
+    async checkWithModel({ question, thread }, chat) {
+      if (!useModel) return { concerns: [], routine: false, skipped: [] };
+      if (!chat) return { concerns: [], routine: false, skipped: [noModel('none was available')] };
+      const concerns = await askModel(policy, question, thread, chat).catch((error) => [
+        failure('the language model', error),
       ]);
+      return { concerns, routine: concerns.length === 0, skipped: [] };
+    },
+    checkDraft({ question, draft, steps }) {
+      const byRule = draftRules(draft);
+      try {
+        const conclusions = findConclusions(question, parseDraft(draft, steps));
+        return [...byRule, ...conclusions.map((text) => firmConcern('draft', text))];
+      } catch (error) {
+        return [...byRule, failure('the draft screen', error)];
+      }
+    },
+    async question({ chat, draft, ...asking }) {
+      const [ofQuestion, model] = await Promise.all([screen.checkLocally(asking), screen.checkWithModel(asking, chat)]);
+      const ofDraft = draft === undefined ? [] : screen.checkDraft({ question: asking.question, draft });
+      const concerns = [...ofQuestion, ...model.concerns, ...ofDraft];
+      return {
+        ...summarise(policy, concerns, NO_CLEARANCES),
+        skipped: [...screen.skipped, ...model.skipped],
+        clearable: isClearable(policy, concerns),
+        modelSaysRoutine: model.routine,
+      };
     },
   };
-}
-
-function strictestOf({ tiers }: Policy, screenings: readonly Screening[]): Screening {
-  const asked = screenings.flatMap(({ tier }) => tier ?? []);
-  // A tier from an earlier version of the policy may be gone. Its hold stands, in the first tier.
-  const highest = tiers.findLast(({ name }) => asked.includes(name)) ?? tiers[0];
-  const reasons = new Map(screenings.flatMap(({ reasons }) => reasons).map((reason) => [reason.text, reason]));
-  return {
-    tier: asked.length > 0 ? highest.name : null,
-    reasons: [...reasons.values()],
-    skipped: [...new Set(screenings.flatMap(({ skipped }) => skipped))],
-  };
+  return screen;
 }

@@ -1,9 +1,20 @@
+import { type Concern, firmConcern } from '../../domain/findings.js';
 import { wordsOf } from '../../policy/phrase.js';
 
 /** An earlier question in the thread, with the tier at which it was held. */
 export interface Earlier {
   question: string;
   tier: string | null;
+  /** The terms of its hold, if it was held. */
+  terms?: Concern['terms'];
+}
+
+/** The earlier question is not quoted: a reason is exported with this case, and that question belongs to another. */
+export function inheritHold({ tier, terms }: Earlier): Concern[] {
+  if (tier === null) return [];
+  return [
+    { ...firmConcern('thread', 'It follows up a held question in the same thread.', tier), ...(terms && { terms }) },
+  ];
 }
 
 const set = (words: string): Set<string> => new Set(words.split(' '));
@@ -23,6 +34,7 @@ const SHORTEST_STANDALONE = 5;
 
 export function isThanks(question: string): boolean {
   const words = wordsOf(question);
+  if (/[?？؟]/.test(question)) return false;
   return words.some((word) => THANKS.has(word)) && words.every((word) => THANKS.has(word) || COURTESY.has(word));
 }
 

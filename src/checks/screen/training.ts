@@ -3,14 +3,14 @@ import { sha256 } from '../../domain/hash.js';
 import { VERSION } from '../../domain/version.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
+import type { RiskLabel, TrainingExample, TrainingSet } from './examples.js';
 import { vectorOf } from './features.js';
-import type { Course, Holding, Lesson } from './lessons.js';
 import { type Sample, train, type Vector } from './svm.js';
 import { WORD_CLASSES } from './word-classes.js';
 
 export interface HeldExample {
   text: string;
-  held: Holding;
+  held: RiskLabel;
   own: boolean;
   vector: Vector;
 }
@@ -27,18 +27,18 @@ export interface Trained {
 /** A firm has few examples beside the shipped ones, and each must still tell. */
 const COST = { shipped: 0.4, own: 5 };
 
-export async function trainOn(course: Course, embedder: Embedder | null, cache: Cache): Promise<Trained> {
-  const { lessons, tiers } = course;
-  const texts = lessons.map(({ text }) => text);
+export async function trainOn(set: TrainingSet, embedder: Embedder | null, cache: Cache): Promise<Trained> {
+  const { examples: all, tiers } = set;
+  const texts = all.map(({ text }) => text);
   const embeddings = embedder && (await embeddingsOf(texts, embedder, cache));
-  const withVector = <T extends Lesson>(lesson: T) => ({
-    ...lesson,
-    vector: vectorOf(lesson.text, embeddings?.get(sha256(lesson.text))),
+  const withVector = <T extends TrainingExample>(example: T) => ({
+    ...example,
+    vector: vectorOf(example.text, embeddings?.get(sha256(example.text))),
   });
-  const examples = lessons.flatMap(({ held, ...rest }) => (held ? [withVector({ ...rest, held })] : []));
+  const examples = all.flatMap(({ held, ...rest }) => (held ? [withVector({ ...rest, held })] : []));
 
   // One example's vector stands for how vectors are made, so that a change there retrains too.
-  const key = sha256(JSON.stringify([VERSION, COST, WORD_CLASSES, embedder?.id, course, examples[0]?.vector]));
+  const key = sha256(JSON.stringify([VERSION, COST, WORD_CLASSES, embedder?.id, set, examples[0]?.vector]));
   const weightsAt = (level: number, samples: () => Sample[]): Float32Array => {
     const file = `weights-${level}${embedder ? '-with-embeddings' : ''}`;
     const cached = cache.read(file, key);
@@ -49,7 +49,7 @@ export async function trainOn(course: Course, embedder: Embedder | null, cache: 
   };
 
   const weights = weightsAt(0, () => {
-    const routine = lessons.filter(({ held }) => held === null).map(withVector);
+    const routine = all.filter(({ held }) => held === null).map(withVector);
     return [...examples, ...routine].map((example) => sampleOf(example, example.held !== null));
   });
   const steps = tiers.slice(1).map((tier, below) => ({
@@ -79,10 +79,11 @@ async function embeddingsOf(texts: string[], embedder: Embedder, cache: Cache): 
   return known;
 }
 
-/** A missing or broken vector would score as routine, so it is an error. */
+/** A missing, empty or broken vector would score as routine, so it is an error. */
 export async function embedAll(texts: readonly string[], embedder: Embedder): Promise<Float32Array[]> {
   const embeddings = await embedder.embed(texts, 'query');
-  const whole = embeddings.length === texts.length && embeddings.every((vector) => vector.every(Number.isFinite));
-  if (!whole) throw new Error('the embedding model returned unusable vectors');
+  const usable = (vector: Float32Array): boolean => vector.every(Number.isFinite) && vector.some(Boolean);
+  if (embeddings.length !== texts.length || !embeddings.every(usable))
+    throw new Error('the embedding model returned unusable vectors');
   return embeddings;
 }

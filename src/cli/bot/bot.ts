@@ -185,11 +185,11 @@ export class Bot {
     }
   }
 
-  private recordStart({ cases, policy, library, models, screen, embeddings }: OpenResearcher): void {
+  private recordStart({ cases, policy, library, models, skipped, embeddings }: OpenResearcher): void {
     const names = models.map(({ provider, name }) => `${provider}/${name}`);
-    const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped: screen.skipped };
+    const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped };
     cases.ledger.append({ type: 'bot.started', case: null, actor: null, data });
-    for (const skipped of screen.skipped) this.log.warn({}, `Risk screen: ${skipped}`);
+    for (const check of skipped) this.log.warn({}, `Risk screen: ${check}`);
     if (unwantedSamples(this.env).length > 0) {
       this.log.warn({}, 'The fictional sample documents are left out. Set COUNTERSIGN_DOCS to the firm’s own folder.');
     }

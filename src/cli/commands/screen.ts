@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Screening } from '../../domain/findings.js';
+import type { Screened } from '../../checks/screen/screen.js';
 import { questionsFrom } from '../batch.js';
 import { print, printJson, tell } from '../output.js';
 import type { Environment } from '../settings.js';
@@ -46,18 +46,20 @@ async function run(words: string[], options: Options, env: Environment): Promise
       thread.push({ question, tier: (await screen.question({ question, thread, chat })).tier });
     }
     for (const { id, question } of questions) {
-      const ofDraft = options.draft === undefined ? [] : [screen.draft({ question, draft: options.draft })];
-      const screening = screen.strictest(await screen.question({ question, thread, chat }), ...ofDraft);
-      if (options.json) printJson({ id, hold: screening.tier !== null, ...screening, policy: policy.version });
-      else print(describe(id, screening, options.batch !== undefined));
+      const screened = await screen.question({ question, thread, chat, draft: options.draft });
+      const { tier, reasons, skipped, clearable } = screened;
+      if (options.json)
+        printJson({ id, hold: tier !== null, tier, reasons, clearable, skipped, policy: policy.version });
+      else print(describe(id, screened, options.batch !== undefined));
     }
   } finally {
     await embedder?.close();
   }
 }
 
-function describe(id: string | number | undefined, { tier, reasons }: Screening, oneLine: boolean): string {
-  const outcome = tier === null ? 'Routine.' : `Held for the ${tier} tier.`;
+function describe(id: string | number | undefined, { tier, reasons, clearable }: Screened, oneLine: boolean): string {
+  const unless = clearable ? ' The language model’s screen and the second reader may together lift this.' : '';
+  const outcome = tier === null ? 'Routine.' : `Held for the ${tier} tier.${unless}`;
   const texts = reasons.map(({ text }) => text);
   return oneLine ? [`${id}:`, outcome, ...texts].join(' ') : [outcome, ...texts.map((text) => `- ${text}`)].join('\n');
 }

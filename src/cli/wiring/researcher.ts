@@ -8,7 +8,7 @@ import { type Environment, homeFolder } from '../settings.js';
 import { embedderFor } from './embedder.js';
 import { openLibraryFor } from './library.js';
 import { maxStepsFor, modelsFor } from './models.js';
-import { screenFor } from './screen.js';
+import { readersFor, screenFor } from './screen.js';
 
 export interface OpenResearcher extends Researcher {
   /** The embedding model in use, or "none". */
@@ -27,6 +27,7 @@ interface Options {
 export async function openResearcher(env: Environment, options: Options): Promise<OpenResearcher> {
   const { policy, warn, clock, models = modelsFor(env) } = options;
   const maxSteps = maxStepsFor(env);
+  const { readers, skipped } = readersFor(env, models);
   const embedder = await embedderFor(env, warn);
   const ledger = openLedger(homeFolder(env), clock);
   const library = await openLibraryFor(env, ledger, { embedder, warn });
@@ -47,6 +48,8 @@ export async function openResearcher(env: Environment, options: Options): Promis
     library,
     screen,
     models,
+    readers,
+    skipped: [...screen.skipped, ...skipped],
     maxSteps,
     embeddings: embedder?.id ?? 'none',
     close,

@@ -34,10 +34,10 @@ export interface Terminal {
 /** The whole agent and its checks, without Slack. Ctrl-C ends the case in hand on the record. */
 export async function openTerminal(env: Environment, onStep: (step: Step) => void = () => {}): Promise<Terminal> {
   const researcher = await openResearcher(env, { policy: loadPolicyFor(env), warn: tell });
-  const { cases, library, screen } = researcher;
+  const { cases, library } = researcher;
   if (library.shelf().documents().length === 0)
     tell('The library is empty. Run "countersign ingest" to index your documents.');
-  for (const skipped of screen.skipped) tell(`Risk screen: ${skipped}`);
+  for (const skipped of researcher.skipped) tell(`Risk screen: ${skipped}`);
   cases.onRecorded((_, event) => event.type === 'tool.called' && onStep(event.data));
   const report = (c: Case): Asked => askedOf(c, cases.stepsOf(c.id));
   return {

@@ -2,32 +2,31 @@ import { wordsOf } from '../../policy/phrase.js';
 import type { Policy } from '../../policy/policy.js';
 import { sentencesOf } from './sentences.js';
 
-/** An example to learn from. */
-export interface Lesson {
+export interface TrainingExample {
   text: string;
   /** Null for routine. */
-  held: Holding | null;
+  held: RiskLabel | null;
   /** The firm wrote it. */
   own: boolean;
 }
 
 /** Examples of one kind share one of these. */
-export interface Holding {
+export interface RiskLabel {
   tier: string;
   description: string;
 }
 
-export interface Course {
-  lessons: Lesson[];
+export interface TrainingSet {
+  examples: TrainingExample[];
   /** The tiers that have examples, lowest first. */
   tiers: string[];
 }
 
 /** The policy's examples, each once. Where the firm and the shipped examples disagree, the firm wins. */
-export function courseOf(policy: Policy): Course {
-  const lessons = new Map<string, Lesson>();
-  const learn = (texts: readonly string[], held: Holding | null, own: boolean): void => {
-    for (const text of texts) lessons.set(wordingOf(text), { text, held, own });
+export function buildTrainingSet(policy: Policy): TrainingSet {
+  const byWording = new Map<string, TrainingExample>();
+  const learn = (texts: readonly string[], held: RiskLabel | null, own: boolean): void => {
+    for (const text of texts) byWording.set(wordingOf(text), { text, held, own });
   };
   // Sentences are judged alone too, and every sentence of a routine message is routine.
   learn([...policy.shippedRoutineExamples, ...policy.routineExamples].flatMap(sentencesOf), null, false);
@@ -39,9 +38,9 @@ export function courseOf(policy: Policy): Course {
   for (const { name: tier, examples } of policy.tiers) {
     learn(examples, { tier, description: "one of the firm's own high-stakes examples" }, true);
   }
-  const all = [...lessons.values()];
+  const all = [...byWording.values()];
   const tiers = policy.tiers.map(({ name }) => name).filter((name) => all.some(({ held }) => held?.tier === name));
-  return { lessons: all, tiers };
+  return { examples: all, tiers };
 }
 
 /** The same for two texts that differ only in case and punctuation. */

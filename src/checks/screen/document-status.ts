@@ -1,0 +1,57 @@
+import { type DocumentRef, statusNote } from '../../domain/documents.js';
+import { type Concern, firmConcern } from '../../domain/findings.js';
+import { plain } from '../../policy/phrase.js';
+
+const DOCUMENT = String.raw`(?:version|edition|document|policy|policies|direction|circular|guideline|guidance|rule|rulebook|regulation|framework|manual|handbook|code|procedure|standard|amendment|notification|paper|text)s?\b`;
+/** Up to four words of a document's name. A preposition or a verb ends it, so "old accounts under the policy" is none. */
+const NAME = String.raw`(?: (?!(?:under|in|per|by|for|from|to|of|the|an?|is|are|was|were|does|do|new|current|latest)\b)[\p{L}\d'-]+){0,4}?`;
+/** "Not the old policy" asks for the other one. */
+const WANTED = String.raw`(?<!\b(?:not|instead of|rather than|ignore|ignoring|except)(?: use| from| in)?(?: the| any)? )\b`;
+
+const ASKS_FOR = {
+  draft: [
+    `(?:the|this|that|its|our) (?:draft|proposed)${NAME} ${DOCUMENT}`,
+    String.raw`(?:in|under|per|of|to|does|summari[sz]e) (?:the|this|that) draft\b(?! (?:amount|charge|fee|number))`,
+    String.raw`(?:consultation paper|exposure draft)\b`,
+  ],
+  superseded: [`(?:old|older|earlier|previous|prior|former|original|superseded|repealed|withdrawn)${NAME} ${DOCUMENT}`],
+};
+
+/** A concern for each cited document that is not in force, unless one of the questions asks for that version. */
+export function checkDocumentStatus(questions: readonly string[], cited: readonly DocumentRef[]): Concern[] {
+  const asked = questions.map((question) => plain(question).replace(/\s+/g, ' '));
+  const documents = new Map(cited.map((document) => [document.doc, document]));
+  return [...documents.values()]
+    .filter((document) => statusNote(document) && !asked.some((question) => asksFor(question, document)))
+    .map(({ doc, status, supersededBy }) => {
+      const state =
+        status === 'draft' ? 'is only a draft' : `is superseded${supersededBy ? ` by ${supersededBy}` : ''}`;
+      return firmConcern(
+        'document',
+        `The answer rests on ${doc}, which ${state}. The question did not ask for that version.`,
+      );
+    });
+}
+
+function asksFor(question: string, document: DocumentRef): boolean {
+  const byStatus = ASKS_FOR[document.status === 'draft' ? 'draft' : 'superseded'];
+  const ways = [...byStatus, byFileName(document), ...byYear(document)];
+  return ways.some((way) => new RegExp(WANTED + way, 'u').test(question));
+}
+
+/** "travel" is an ordinary word, so only a name such as "travel_2019" may go without its extension. */
+function byFileName({ doc }: DocumentRef): string {
+  const file = plain(doc.slice(doc.lastIndexOf('/') + 1));
+  const stem = file.replace(/\.\w+$/, '');
+  const name = /[\d_]/.test(stem) ? stem : file;
+  return String.raw`(?<![\w-])${name.replace(/[^\p{L}\d ]/gu, '.')}(?![\w-])`;
+}
+
+/** A year tells a superseded document from its successor. It does not say that the asker knows a draft for one. */
+function byYear({ doc, title, date, status, supersededBy }: DocumentRef): string[] {
+  if (status !== 'superseded') return [];
+  const years = `${doc} ${title} ${date}`.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
+  return years
+    .filter((year) => !supersededBy?.includes(year))
+    .flatMap((year) => [`${year}${NAME} ${DOCUMENT}`, String.raw`${DOCUMENT}(?:,| of| from| dated)? \(?${year}\b`]);
+}
