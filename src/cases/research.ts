@@ -4,7 +4,7 @@ import { tidyCitations } from '../checks/draft/citations.js';
 import { checkEvidence } from '../checks/evidence/check.js';
 import type { Materials } from '../checks/evidence/sources.js';
 import { readDraft } from '../checks/reader/reader.js';
-import { evidenceConcerns, readerConcerns, summarise } from '../checks/release.js';
+import { evidenceConcerns, failure, readerConcerns, summarise } from '../checks/release.js';
 import { checkDocumentStatus } from '../checks/screen/document-status.js';
 import type { Screen } from '../checks/screen/screen.js';
 import { messageOf } from '../domain/errors.js';
@@ -168,7 +168,10 @@ async function checkDraft(run: Run, draft: string, steps: Step[]): Promise<Draft
     model = fullName(answered.model);
     return answered.reply;
   };
-  const reading = await readDraft({ ...materials, chat });
+  const reading = await readDraft({ ...materials, chat }).catch((error: unknown): Reading => {
+    context.signal.throwIfAborted();
+    return { status: 'failed', message: failure('the second reader', error).text };
+  });
   return { ...drafted, reading: { ...reading, model } };
 }
 

@@ -160,7 +160,10 @@ describe('3. fail closed', () => {
     const model = scriptedModel(['Hello there.'], { screen: new ModelError('The model is overloaded.') });
     const firm = await openFirm({ models: [model], settings: { SCREEN_MODEL: 'on' } });
     const { question } = await firm.hold('Hello');
-    expect((await firm.caseOf(question)).hold?.reasons.map(({ layer }) => layer)).toEqual(['error']);
+    expect((await firm.caseOf(question)).hold?.reasons[0]).toEqual({
+      layer: 'error',
+      text: expect.stringContaining('overloaded'),
+    });
   });
 
   it('releases nothing that the ledger would not record', async () => {
