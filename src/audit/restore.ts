@@ -65,11 +65,15 @@ function refuseIf(problems: readonly string[]): void {
   throw new PlainError(['The backup does not verify, so nothing was restored.', ...problems].join('\n  '));
 }
 
-function recordGap(staging: string, { madeAt: backupAt }: BackupManifest, { actor, clock }: RestoreRequest): void {
+function recordGap(
+  staging: string,
+  { madeAt: backupAt, head }: BackupManifest,
+  { actor, clock }: RestoreRequest,
+): void {
   const ledger = openLedger(staging, clock);
   try {
     const reason = `Restored from the backup of ${backupAt}. A case that shows as waiting may have been decided since.`;
-    ledger.append({ type: 'ledger.restored', case: null, actor, data: { backupAt, ...ledger.head() } });
+    ledger.append({ type: 'ledger.restored', case: null, actor, data: { backupAt, ...head } });
     ledger.append({ type: 'pause.changed', case: null, actor, data: { mode: 'answer_nothing', reason } });
   } finally {
     ledger.close();

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PlainError } from '../domain/errors.js';
 import { sha256 } from '../domain/hash.js';
+import { FORMAT } from '../ledger/body.js';
 import { isSignedBy, type SigningKey, signWith } from '../ledger/key.js';
 import { copyPrivately, FileWriter, filesUnder, hashFile } from './files.js';
 
-export const FORMAT = 1;
 const MANIFEST_FILE = 'manifest.json';
 const SIGNATURE_FILE = 'manifest.sig';
 
@@ -15,7 +15,7 @@ const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|~\$[^/]*|\.~l
 
 /** What the manifests of an export and of a backup share. */
 export const baseManifest = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   countersign: z.string(),
   madeAt: z.iso.datetime(),
   head: z.object({ seq: z.int().nonnegative(), hash: z.string() }),
@@ -81,7 +81,7 @@ export function readManifest<Manifest extends BaseManifest>(
   const json = parseJson(bytes.toString());
   const format = z.object({ format: z.int() }).safeParse(json).data?.format ?? FORMAT;
   if (format > FORMAT) {
-    throw new PlainError(`${folder} is in format ${format}, and this Countersign reads format ${FORMAT}. Upgrade it.`);
+    throw new PlainError(`${folder} is in format ${format}, and this Countersign reads up to ${FORMAT}. Upgrade it.`);
   }
   const parsed = schema.safeParse(json);
   if (!parsed.success) {

@@ -121,6 +121,18 @@ const OTHER_EVENTS = {
   'export.made': z.object({ filter: z.record(label, label), cases: z.number(), manifestHash: label }),
   /** An officer took the marked questions, as examples for the policy. */
   'examples.taken': z.object({ questions: z.number() }),
+  /** The chain goes on in a newer format from this event. */
+  'format.changed': z.object({ from: z.number(), to: z.number() }),
+  /** The case's text is gone. `restore` repeats an erasure that the restored backup was too old to know of. */
+  'case.erased': z.object({
+    cause: z.enum(['officers', 'retention', 'restore']),
+    /** Who asked for it, and then who approved it. */
+    officers: z.array(person),
+    /** The events outside the case that quoted it, and lost that text too. */
+    quotedIn: z.array(z.number()),
+    /** By event number, the hash of each body that now stands in for one of format 1. */
+    redacted: z.record(label, label),
+  }),
   'backup.made': z.object({ seq: z.number(), hash: label }),
   /** Anything that happened between `backupAt` and this event is missing from the record. */
   'ledger.restored': z.object({ backupAt: label, seq: z.number(), hash: label }),

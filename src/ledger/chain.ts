@@ -1,6 +1,7 @@
 import { sha256 } from '../domain/hash.js';
-import { referencesIn } from './body.js';
+import { isRedacted, type Reference, referencesIn } from './body.js';
 import { type Checkpoint, readCheckpoints } from './checkpoint.js';
+import { ErasureCheck } from './erasure-check.js';
 import { EMPTY_HEAD, type Head, type Header } from './header.js';
 import { Problems } from './problems.js';
 
@@ -12,9 +13,13 @@ export interface Link {
   body: Buffer | null;
 }
 
+/** What became of a text that a body names. A withheld text counts as present. */
+export type TextState = 'present' | 'erased' | 'missing';
+
 /** Checks a chain one link at a time, in constant memory. */
 export class ChainCheck {
   readonly #problems = new Problems();
+  readonly #erasures: ErasureCheck;
   readonly #outside: Map<number, Checkpoint[]> = new Map();
   /** The first event that was not in its place, and whether it has turned up since. */
   #displaced: { seq: number; found: boolean } | null = null;
@@ -23,11 +28,13 @@ export class ChainCheck {
   /** The newest of the checkpoints that the chain itself records. */
   lastCheckpoint: Checkpoint | null = null;
 
-  /** `outside` are checkpoints that were kept elsewhere. */
+  /** `outside` are checkpoints that were kept elsewhere. `withheld` are the events that an export has redacted. */
   constructor(
     outside: readonly Checkpoint[],
-    private readonly hasText: (hash: string) => boolean,
+    private readonly stateOf: (hash: string, kind: Reference['kind']) => TextState,
+    withheld: readonly number[] = [],
   ) {
+    this.#erasures = new ErasureCheck(withheld);
     for (const checkpoint of outside) {
       this.#outside.set(checkpoint.seq, [...(this.#outside.get(checkpoint.seq) ?? []), checkpoint]);
     }
@@ -40,6 +47,7 @@ export class ChainCheck {
     this.#checkPlace(link.header);
     const intact = this.#checkHashes(link);
     if (intact) this.#checkTexts(link);
+    if (intact) this.#erasures.add(link);
     if (intact && type === 'checkpoint.signed') this.#checkRecordedCheckpoint(link);
     for (const checkpoint of this.#outside.get(seq) ?? []) {
       if (checkpoint.hash === link.hash) continue;
@@ -63,6 +71,7 @@ export class ChainCheck {
     const beyond = [...this.#outside.values()].flat().filter((checkpoint) => checkpoint.seq > seq);
     return [
       ...this.#problems.list(),
+      ...this.#erasures.problems(),
       ...beyond.map(
         (checkpoint) =>
           `Event ${seq + 1} is missing: the checkpoint of ${checkpoint.at} covers ${checkpoint.seq} events. ` +
@@ -90,7 +99,7 @@ export class ChainCheck {
   }
 
   #checkHashes({ header, headerText, hash, body }: Link): boolean {
-    const bodyChanged = body !== null && sha256(body) !== header.bodyHash;
+    const bodyChanged = body !== null && !isRedacted(body) && sha256(body) !== header.bodyHash;
     const headerChanged = sha256(headerText) !== hash;
     if (!bodyChanged && !headerChanged) return true;
     this.#problems.add(
@@ -100,8 +109,13 @@ export class ChainCheck {
   }
 
   #checkTexts({ header, body }: Link): void {
-    const lost = body && referencesIn(body).find((hash) => !this.hasText(hash));
-    if (lost) this.#problems.add(`Event ${header.seq} was changed: its text ${lost} was altered or removed.`);
+    for (const { hash, kind } of body ? referencesIn(body) : []) {
+      const state = this.stateOf(hash, kind);
+      if (state === 'erased') this.#erasures.expectFor(header);
+      if (state !== 'missing') continue;
+      this.#problems.add(`Event ${header.seq} was changed: its text ${hash} was altered or removed.`);
+      return;
+    }
   }
 
   /** A checkpoint is recorded straight after the event that it signs. */

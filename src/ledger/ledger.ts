@@ -15,13 +15,19 @@ export interface Ledger {
    * power cut from the next `transact` on, so nothing that is shown or decided can outlast it.
    */
   transactWithoutSync<T>(work: () => T): T;
-  /** Adds to the chain, and returns the event as it will read back. */
+  /**
+   * Adds to the chain, and returns the event as it will read back. It keeps no text for a case that is erased, or that
+   * quotes one.
+   */
   append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T>;
-  /** Every event that names the case, oldest first. */
-  eventsOf(caseId: string): RecordedEvent[];
+  /** Every event that names the case, or those of these types, oldest first. */
+  eventsOf<T extends EventType = EventType>(caseId: string, types?: readonly T[]): RecordedEvent<T>[];
   /** Events of these types after a sequence number, oldest first. */
   eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[];
   latest<T extends EventType>(type: T): RecordedEvent<T> | null;
+  /** A stored text by its hash, or null if it has been erased. */
+  text(hash: string): string | null;
+  isErased(caseId: string): boolean;
   head(): { seq: number; hash: string };
   close(): void;
 }

@@ -4,13 +4,17 @@ import Sqlite, { type Database, type Statement, type Transaction } from 'better-
 import { type Clock, systemClock } from '../domain/clock.js';
 import { messageOf, PlainError } from '../domain/errors.js';
 import type { EventType, NewEvent, RecordedEvent } from '../domain/events.js';
+import { ERASED } from '../domain/fields.js';
 import { sha256 } from '../domain/hash.js';
-import { decodeEvent, encodeBody } from './body.js';
+import { checkedEvent, decodeEvent, encodeBody, FORMAT, isFormat1 } from './body.js';
+import type { TextPlacer } from './free-text.js';
 import { caseTagOf, headerText } from './header.js';
 import { LEDGER_FILE, makePrivateFolder } from './home.js';
 import type { Ledger } from './ledger.js';
 import { EventReader } from './reader.js';
+import { FORMAT_1_AS_2 } from './schema/format-2.js';
 import { knownVersion, migrate } from './schema/migrations.js';
+import { TextWriter } from './texts.js';
 
 /** How long a writer waits for another before it fails. */
 const BUSY_MILLISECONDS = 10_000;
@@ -25,17 +29,33 @@ export function openLedger(home: string, clock: Clock = systemClock): Ledger {
     db.pragma('synchronous = FULL');
     // A long export holds the log open; this gives the space back afterwards.
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
+    db.pragma('secure_delete = ON');
     migrate(db);
-    return new SqliteLedger(db, home, clock);
+    const ledger = new SqliteLedger(db, home, clock);
+    recordNewFormat(ledger);
+    return ledger;
+  });
+}
+
+/** A chain that began in format 1 says where it changed. */
+function recordNewFormat(ledger: Ledger): void {
+  const lastBody = ledger.db.prepare<[], string>('SELECT body FROM events ORDER BY seq DESC LIMIT 1').pluck();
+  const isDue = (): boolean => lastBody.all().some(isFormat1) && !ledger.latest('format.changed');
+  if (!isDue()) return;
+  ledger.transact(() => {
+    // Asked again under the write lock: another process may have just done it.
+    if (isDue()) ledger.append({ type: 'format.changed', case: null, actor: null, data: { from: 1, to: FORMAT } });
   });
 }
 
 /** Runs `work` on the ledger as it stands now, whatever is written meanwhile. It cannot write. */
 export function readSnapshot<T>(home: string, work: (snapshot: EventReader) => T): T {
   const snapshot = connect(existingLedger(home), { fileMustExist: true }, (db) => {
-    db.pragma('query_only = ON');
     db.exec('BEGIN');
-    if (knownVersion(db) === 0) throw new PlainError(`${db.name} is empty.`);
+    const version = knownVersion(db);
+    if (version === 0) throw new PlainError(`${db.name} is empty.`);
+    if (version === 1) db.exec(FORMAT_1_AS_2);
+    db.pragma('query_only = ON');
     return new EventReader(db);
   });
   try {
@@ -86,7 +106,8 @@ export function isBusy(error: unknown): boolean {
 class SqliteLedger extends EventReader implements Ledger {
   readonly #transaction: Transaction<(work: () => unknown) => unknown>;
   readonly #insertEvent: Statement;
-  readonly #insertText: Statement;
+  readonly #insertQuotation: Statement;
+  readonly #texts: TextWriter;
 
   constructor(
     db: Database,
@@ -98,7 +119,8 @@ class SqliteLedger extends EventReader implements Ledger {
     this.#insertEvent = db.prepare(
       'INSERT INTO events (seq, at, type, case_id, body_hash, prev, hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     );
-    this.#insertText = db.prepare('INSERT OR IGNORE INTO texts (hash, text) VALUES (?, ?)');
+    this.#insertQuotation = db.prepare('INSERT OR IGNORE INTO quotations (quoted, seq) VALUES (?, ?)');
+    this.#texts = new TextWriter(db);
   }
 
   transact<T>(work: () => T): T {
@@ -115,18 +137,28 @@ class SqliteLedger extends EventReader implements Ledger {
     }
   }
 
-  append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T> {
-    const { body, texts } = encodeBody(event as NewEvent);
-    const bodyHash = sha256(body);
+  append<T extends EventType>(given: NewEvent<T>): RecordedEvent<T> {
+    const event = checkedEvent(given as NewEvent);
+    const quotes = ('quotes' in event.data && event.data.quotes) || [];
     return this.transact(() => {
+      const texts = new Map<string, string>();
+      const body = encodeBody(event, this.#placer(event.case, quotes, texts));
+      const bodyHash = sha256(body);
       const head = this.head();
       const place = { seq: head.seq + 1, at: this.clock().toISOString(), type: event.type };
-      const recorded = decodeEvent(place, body, (hash) => texts.get(hash) ?? this.text(hash));
+      const recorded = decodeEvent(place, body, (hash) => texts.get(hash) ?? null);
       const hash = sha256(headerText({ ...place, caseTag: caseTagOf(recorded.case), bodyHash, prev: head.hash }));
-      for (const [textHash, text] of texts) this.#insertText.run(textHash, text);
       this.#insertEvent.run(place.seq, place.at, place.type, recorded.case, bodyHash, head.hash, hash, body);
+      for (const quoted of quotes) this.#insertQuotation.run(quoted, place.seq);
       return recorded as RecordedEvent<T>;
     });
+  }
+
+  /** Work that was under way when a case was erased must not bring its words back. */
+  #placer(caseId: string | null, quotes: readonly string[], texts: Map<string, string>): TextPlacer {
+    const store = this.#texts.placer(caseId, texts);
+    const erased = [caseId, ...quotes].some((id) => id !== null && this.isErased(id));
+    return (text, marks) => (erased && !marks.includes('shared') ? ERASED : store(text, marks));
   }
 
   close(): void {

@@ -24,24 +24,33 @@ const SELECT = 'SELECT seq, at, type, body FROM events';
 /** The reading half of the ledger, which also serves a read-only snapshot. */
 export class EventReader {
   readonly #ofCase: Statement<[string], BodyRow>;
+  readonly #ofCaseByType: Statement<[string, string], BodyRow>;
   readonly #after: Statement<[string, number], BodyRow>;
   readonly #latest: Statement<[string], BodyRow>;
   readonly #head: Statement<[], Head>;
-  readonly #text: Statement<[string], string>;
+  readonly #text: Statement<[string], string | null>;
+  readonly #erased: Statement<[string]>;
 
   constructor(readonly db: Database) {
     this.#ofCase = db.prepare(`${SELECT} WHERE case_id = ? ORDER BY seq`);
+    this.#ofCaseByType = db.prepare(
+      `${SELECT} INDEXED BY events_by_case WHERE case_id = ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq`,
+    );
     // Left to itself, the planner may walk the whole chain to avoid a sort.
     this.#after = db.prepare(
       `${SELECT} INDEXED BY events_by_type WHERE type IN (SELECT value FROM json_each(?)) AND seq > ? ORDER BY seq`,
     );
     this.#latest = db.prepare(`${SELECT} WHERE type = ? ORDER BY seq DESC LIMIT 1`);
     this.#head = db.prepare('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1');
-    this.#text = db.prepare<[string], string>('SELECT text FROM texts WHERE hash = ?').pluck();
+    this.#text = db
+      .prepare<[string], string | null>('SELECT iif(erased, NULL, text) FROM texts WHERE hash = ?')
+      .pluck();
+    this.#erased = db.prepare("SELECT 1 FROM events WHERE case_id = ? AND type = 'case.erased'");
   }
 
-  eventsOf(caseId: string): RecordedEvent[] {
-    return this.#decode(this.#ofCase.all(caseId));
+  eventsOf<T extends EventType = EventType>(caseId: string, types?: readonly T[]): RecordedEvent<T>[] {
+    const rows = types ? this.#ofCaseByType.all(caseId, JSON.stringify(types)) : this.#ofCase.all(caseId);
+    return this.#decode(rows) as RecordedEvent<T>[];
   }
 
   eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[] {
@@ -56,7 +65,11 @@ export class EventReader {
     return this.#head.get() ?? { ...EMPTY_HEAD };
   }
 
-  text(hash: string): string {
+  isErased(caseId: string): boolean {
+    return this.#erased.get(caseId) !== undefined;
+  }
+
+  text(hash: string): string | null {
     const text = this.#text.get(hash);
     if (text === undefined) throw new PlainError(`The ledger is damaged: the stored text ${hash} is missing.`);
     return text;
@@ -77,8 +90,8 @@ export class EventReader {
 
   #decode(rows: BodyRow[]): RecordedEvent[] {
     // Each model call of a case names the texts of the one before.
-    const texts = new Map<string, string>();
-    const textOf = (hash: string): string => {
+    const texts = new Map<string, string | null>();
+    const textOf = (hash: string): string | null => {
       const text = texts.get(hash) ?? this.text(hash);
       texts.set(hash, text);
       return text;

@@ -120,7 +120,7 @@ describe('a filter', () => {
     thread.answer(earlier[0]!, { thread: '1.1', draft: earlier[1], asker: ANALYST });
     thread.answer('And for a branch?', { thread: '1.1', earlier: [...earlier, JSON.stringify(earlier)] });
     const exported = Exported.of(thread, { user: 'Employee' });
-    expect(exported.read('texts.jsonl')).toContain('And for a branch?');
+    expect(exported.read('events.jsonl')).toContain('"question":"And for a branch?"');
     for (const name of filesUnder(exported.folder)) expect(exported.read(name)).not.toMatch(/secret|77 crore/);
     expect((await verifyExport(exported.folder)).ok).toBe(true);
     expect(exported.standalone().status).toBe(0);

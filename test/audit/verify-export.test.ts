@@ -259,6 +259,6 @@ it('names an added file, and refuses an export in a newer format', async () => {
   writeFileSync(join(added.folder, 'approvals.csv'), '');
   expect(await firstProblem(added)).toBe('approvals.csv was added: it is not in the manifest.');
   expect(added.standalone().status).toBe(1);
-  const newer = whole.copy().signAgain(h.key, (manifest) => Object.assign(manifest, { format: 2 }));
-  await expect(verifyExport(newer.folder)).rejects.toThrow(/format 2/);
+  const newer = whole.copy().signAgain(h.key, (manifest) => Object.assign(manifest, { format: 3 }));
+  await expect(verifyExport(newer.folder)).rejects.toThrow(/format 3/);
 });

@@ -32,7 +32,9 @@ describe('the live ledger', () => {
   });
 
   it.each([
-    ["UPDATE events SET body = replace(body, '13.50', '15.30')", /^Event 1 was changed: its body/],
+    ["UPDATE events SET body = replace(body, 'UEMPLOYEE', 'UOTHER')", /^Event 1 was changed: its body/],
+    ["UPDATE texts SET text = replace(text, '13.50', '15.30')", /^Case .* disagrees|^Event 1 was changed: its text/],
+    ["UPDATE texts SET text = '', erased = 1 WHERE id = 1", /^Event 1 was changed: text is gone .* no erasure/],
     ["UPDATE events SET at = '2020-01-01T00:00:00.000Z' WHERE seq = 8", /^Event 8 was changed: its header/],
     ['UPDATE events SET case_id = NULL WHERE seq = 5', /^Event 5 was changed: its header/],
     ['DELETE FROM events WHERE seq = 4', /^Event 4 was removed/],

@@ -8,6 +8,7 @@ import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { verifyLive } from '../../src/audit/verify-live.js';
+import { UPCASTS } from '../../src/domain/events.js';
 import { sha256 } from '../../src/domain/hash.js';
 import { packagePath } from '../../src/domain/package-path.js';
 import type { Ledger } from '../../src/ledger/ledger.js';
@@ -92,16 +93,37 @@ describe('appending', () => {
     expect(ledger.latest('tool.called')?.data.arguments).toEqual({ $text: sha256(PAGE) });
   });
 
-  it('stores repeated text once, and questions and drafts inline, as canonical JSON', () => {
+  it('keeps free text out of the bodies, once for each case, and prompts once for all', () => {
     const h = new History(scratch());
     for (const question of ['First question?', 'Second question?']) h.answer(question);
     const bodies = h.ledger.db.prepare<[], string>('SELECT body FROM events').pluck().all();
-    expect(bodies.join()).not.toContain('daily allowance');
-    expect(bodies.join()).toContain('In reply to \\"Second question?\\"');
-    expect(h.ledger.db.prepare('SELECT count(*) FROM texts WHERE text = ?').pluck().get(PAGE)).toBe(1);
+    expect(bodies.join()).not.toMatch(/daily allowance|question\?|travel\.txt|You answer/);
+    const copies = h.ledger.db.prepare('SELECT count(*) FROM texts WHERE text LIKE ?').pluck();
+    expect([copies.get(PAGE), copies.get('You answer%')]).toEqual([2, 1]);
     for (const body of bodies) expect(canonicalize(JSON.parse(body))).toBe(body);
     const headers = readSnapshot(h.home, (snapshot) => [...snapshot.links()]);
     for (const { header, hash } of headers) expect(sha256(canonicalize(header)!)).toBe(hash);
+  });
+
+  it('records only the fields of the schema, and refuses an event that lacks one', () => {
+    const ledger = openLedger(scratch());
+    const append = (data: any) => ledger.append({ type: 'pause.changed', case: null, actor: null, data });
+    expect(append({ mode: 'off', reason: 'Done.', extra: 'a name' }).data).toEqual({ mode: 'off', reason: 'Done.' });
+    expect(() => append({ mode: 'off' })).toThrow(/pause.changed cannot be recorded.*reason/s);
+  });
+
+  it('brings an event of an earlier version up to date, and refuses one of a later version', () => {
+    const ledger = openLedger(scratch());
+    pause(ledger, 'first');
+    UPCASTS['pause.changed'] = [(data) => ({ ...data, reason: `${data.reason}, upcast` })];
+    try {
+      pause(ledger, 'second');
+      const reasons = ledger.eventsAfter(0, ['pause.changed']).map(({ data }) => data.reason);
+      expect(reasons).toEqual(['first, upcast', 'second']);
+    } finally {
+      delete UPCASTS['pause.changed'];
+    }
+    expect(() => ledger.latest('pause.changed')).toThrow(/newer Countersign/);
   });
 
   it('salts bodies, so that equal events hash differently', () => {
@@ -138,7 +160,7 @@ describe('appending', () => {
   it('keeps one chain when three processes create and write it at once', async () => {
     const home = scratch();
     const script = `const ledger = openLedger(home);
-      for (let i = 0; i < 40; i++) ledger.append({ type: 'pause.changed', case: null, actor: null, data: { mode: 'off' } });`;
+      for (let i = 0; i < 40; i++) ledger.append({ type: 'pause.changed', case: null, actor: null, data: { mode: 'off', reason: '' } });`;
     const exits = await Promise.all([1, 2, 3].map(() => once(otherProcess(home, script), 'exit')));
     expect(exits.map(([status]) => status)).toEqual([0, 0, 0]);
     expect(await verifyLive(home)).toEqual({ ok: true, events: 120, problems: [] });

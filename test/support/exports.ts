@@ -83,7 +83,9 @@ export class Exported {
   }
 }
 
+/** Its texts are left in the body, where they are hashed with it. */
 export function rehash(event: any) {
+  delete event.seals;
   if (event.body) event.header.bodyHash = sha256(JSON.stringify(event.body));
   event.hash = sha256(JSON.stringify(event.header));
 }

@@ -130,9 +130,11 @@ export class History {
     this.cases.record(id, { type: 'case.started', data: { policy: sha256('policy') } });
     const model = { provider: 'compatible', requestedModel: 'small', reportedModel: 'small-2026-01', settings: {} };
     const messages = [...earlier, question].map((text) => JSON.stringify({ role: 'user', text }));
+    const thread = this.cases.inThread(this.cases.get(id).channel, this.cases.get(id).thread);
+    const quotes = thread.flatMap((other) => (other.id === id || this.ledger.isErased(other.id) ? [] : other.id));
     const usage = { inputTokens: 1000, outputTokens: 100, costUsd: 0.002 };
     const exchange = { system: SYSTEM, tools: '[]', messages, reply: '{}', error: null, usage, milliseconds: 900 };
-    this.cases.record(id, { type: 'model.called', data: { purpose: 'agent', ...model, ...exchange } });
+    this.cases.record(id, { type: 'model.called', data: { purpose: 'agent', ...model, ...exchange, quotes } });
 
     const search = { tool: 'search_documents', arguments: { query: question }, result: PAGE, passages: [PASSAGE] };
     const blank = { tool: '', arguments: {}, result: '', isError: false, passages: [], calculation: null };

@@ -1,14 +1,19 @@
-// Verifies a Countersign export in format 1, with Node's standard library alone. FORMAT.md gives the rules.
-//   node verify.mjs FOLDER [--key PUBLIC_KEY] [--checkpoint TOKEN]...
-import { createHash, createPublicKey, verify } from 'node:crypto';
-import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+// Verifies a Countersign export in format 1 or 2, with Node's standard library alone. FORMAT.md gives the rules.
+import { createHash, createHmac, createPublicKey, verify } from 'node:crypto';
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const options = { key: { type: 'string' }, checkpoint: { type: 'string', multiple: true, default: [] } };
-const { values: given, positionals } = parseArgs({ options, allowPositionals: true });
-const folder = positionals[0] ?? '.';
+const USAGE = 'node verify.mjs FOLDER [--key KEY_OR_FILE] [--checkpoint CHECKPOINT_OR_FILE]...';
+const ERASED = '[erased]';
+const WITHHELD = '[withheld]';
+
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+const commitment = (text, salt) => (salt ? createHmac('sha256', salt).update(text).digest('hex') : sha256(text));
+const tagOf = (caseId) => sha256(caseId).slice(0, 32);
+
+/** The command is wrong, which says nothing about the export. */
+class UsageError extends Error {}
 
 function insist(condition, problem) {
   if (!condition) throw new Error(problem);
@@ -20,85 +25,206 @@ function isSigned(publicKey, message, signature) {
   return /^[0-9a-f]{128}$/.test(signature) && verify(null, Buffer.from(message), key, Buffer.from(signature, 'hex'));
 }
 
-function readCheckpoint(token) {
-  const [prefix, seq, time, hash, key, signature] = token.replace(/[\s`]/g, '').split('-');
-  const valid = signature && prefix === 'cs1' && isSigned(key, [prefix, seq, time, hash, key].join('-'), signature);
-  insist(valid, `This checkpoint is incomplete or wrongly signed: ${token}`);
-  return { seq: Number(seq), hash, key };
+function parse(json, problem) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new Error(problem);
+  }
 }
 
-async function* lines(name) {
+// What the auditor got elsewhere
+
+function readArguments() {
+  const options = { key: { type: 'string' }, checkpoint: { type: 'string', multiple: true, default: [] } };
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const folder = positionals[0] ?? '.';
+    insist(existsSync(folder), `There is no folder ${folder}.`);
+    insist(statSync(folder).isDirectory(), `${folder} is a file. Unzip the export and name its folder.`);
+    const checkpoints = values.checkpoint.flatMap((value) => readCheckpoints(textOrFile(value), '--checkpoint'));
+    return { folder, key: values.key === undefined ? null : readKey(textOrFile(values.key)), checkpoints };
+  } catch (error) {
+    throw new UsageError(`${error.message}\nUsage: ${USAGE}`);
+  }
+}
+
+/** Keys and checkpoints are ASCII, so a file that Windows saved as UTF-16 reads the same without its zero bytes. */
+function textOrFile(value) {
+  if (!existsSync(value) || statSync(value).isDirectory()) return value;
+  return readFileSync(value, 'latin1').replace(/[^ -~\n]/g, '');
+}
+
+function readKey(text) {
+  const hex = text.replace(/[\s`"']/g, '').toLowerCase();
+  if (/^[0-9a-f]{64}$/.test(hex)) return hex;
+  const der = Buffer.from(/-BEGIN PUBLIC KEY-+([^-]+)-/.exec(text)?.[1] ?? '', 'base64');
+  insist(der.length === 44, '--key: give 64 hex digits, a public key in PEM form, or a file of either that exists.');
+  return der.toString('hex', 12);
+}
+
+function readCheckpoints(text, source) {
+  const tokens = [...text.replace(/\s/g, '').matchAll(/(cs1-(\d+)-\w{16}-(\w{64})-(\w{64}))-(\w{128})/g)];
+  const whole = tokens.length > 0 && tokens.length >= text.split('cs1-').length - 1;
+  insist(whole, `${source} is neither a whole line that starts with cs1- nor a file of such lines that exists.`);
+  return tokens.map(([, statement, seq, hash, key, signature]) => {
+    insist(isSigned(key, statement, signature), `${source} does not match its signature.`);
+    return { seq: Number(seq), hash, key };
+  });
+}
+
+// The files
+
+function pathOf(folder, name) {
+  insist(existsSync(join(folder, name)), `${name} is missing from ${folder}.`);
+  return join(folder, name);
+}
+
+/** Each line as Latin-1, which has one character for each byte. */
+async function* lines(folder, name) {
   let rest = '';
-  for await (const chunk of createReadStream(join(folder, name), 'utf8')) {
-    const parts = (rest + chunk).split('\n');
+  for await (const chunk of createReadStream(pathOf(folder, name), 'latin1')) {
+    const parts = chunk.split('\n');
+    parts[0] = rest + parts[0];
     rest = parts.pop();
     yield* parts;
   }
   if (rest) yield rest;
 }
 
-function readManifest(checkpoints) {
-  const bytes = readFileSync(join(folder, 'manifest.json'));
-  const manifest = JSON.parse(bytes);
-  const signature = readFileSync(join(folder, 'manifest.sig'), 'utf8').replace(/\n$/, '');
-  insist(manifest.format === 1 && manifest.kind === 'export', 'This is not an export in format 1.');
+const bytesOf = (latin1) => Buffer.from(latin1, 'latin1');
+
+function readManifest({ folder, key, checkpoints }) {
+  const bytes = readFileSync(pathOf(folder, 'manifest.json'));
+  const manifest = parse(bytes, 'manifest.json cannot be read.');
+  const signature = readFileSync(pathOf(folder, 'manifest.sig'), 'utf8').replace(/\n$/, '');
+  insist([1, 2].includes(manifest.format) && manifest.kind === 'export', 'This is not an export in format 1 or 2.');
   insist(isSigned(manifest.publicKey, bytes, signature), 'manifest.json does not match its signature.');
-  const keys = given.key === undefined ? checkpoints.map(({ key }) => key) : [given.key.trim().toLowerCase()];
+  const keys = key ? [key] : checkpoints.map((checkpoint) => checkpoint.key);
   insist(
     keys.length === 0 || keys.includes(manifest.publicKey),
     `It was signed with another key: ${manifest.publicKey}`,
   );
   insist(manifest.problems.length === 0, `The ledger had faults when it was exported: ${manifest.problems[0]}`);
-  return manifest;
+  const filtered = Object.keys(manifest.filter).some((field) => field !== 'timeZone');
+  const [withheldTexts, withheldEvents] = [new Set(manifest.withheldTexts), new Set(manifest.withheldEvents)];
+  insist(filtered || withheldTexts.size + withheldEvents.size === 0, 'Text is withheld, though there is no filter.');
+  return { ...manifest, filtered, withheldTexts, withheldEvents };
 }
 
-async function readTexts(manifest) {
-  const texts = new Set(manifest.withheldTexts);
-  for await (const line of lines('texts.jsonl')) {
-    const { hash, text } = JSON.parse(line);
-    insist(sha256(text) === hash, `The text ${hash} was changed.`);
-    texts.add(hash);
+/** By hash, whether each text is erased. */
+async function readTexts(folder, manifest) {
+  const texts = new Map([...manifest.withheldTexts].map((hash) => [hash, false]));
+  for await (const line of lines(folder, 'texts.jsonl')) {
+    const { hash, text, salt, erased } = parse(bytesOf(line), 'A line of texts.jsonl was changed.');
+    insist(erased ? text === ERASED : commitment(text, salt) === hash, `The text ${hash} was changed.`);
+    texts.set(hash, erased === true);
   }
   return texts;
 }
 
-async function checkChain(manifest, texts, checkpoints) {
-  const listed = new Set(manifest.cases.map(({ id }) => sha256(id).slice(0, 32)));
-  const filtered = Object.keys(manifest.filter).some((field) => field !== 'timeZone');
+// The chain
+
+const LINE = /^\{"header":(\{.*?\}),"hash":"(\w{64})",(?:"seals":(\[[[\]\w",]+\]),)?"body":(.*)\}$/s;
+
+/** Puts each sealed text's reference back, which gives the body as it was hashed. */
+function sealedBody({ seq, type }, body, seals, manifest) {
+  const texts = new Map();
+  let [sealed, read] = ['', 0];
+  for (const [start, end, how, named] of seals) {
+    const text = body.slice(start, end);
+    const mayWithhold = manifest.withheldTexts.has(named) && !/^(case\.asked|vote\.cast|case\.released)$/.test(type);
+    const placeholder = how === 'erased' ? ERASED : how === 'withheld' && mayWithhold && WITHHELD;
+    const sound = named ? placeholder && text === `"${placeholder}"` : /^[0-9a-f]{32}$/.test(how);
+    insist(sound && read <= start && start < end, `Event ${seq} was changed.`);
+    const hash = named ?? commitment(bytesOf(text), how);
+    texts.set(hash, how === 'erased' || texts.get(hash) === true);
+    sealed += `${body.slice(read, start)}{"$value":"${hash}"}`;
+    read = end;
+  }
+  return { sealed: sealed + body.slice(read), texts };
+}
+
+/** Events that have lost text, until an erasure accounts for it. */
+class Losses {
+  #events = new Map();
+  #byCase = new Map();
+
+  add({ seq, caseTag }, redactedHash = null) {
+    this.#events.set(seq, redactedHash);
+    this.#byCase.set(caseTag, [...(this.#byCase.get(caseTag) ?? []), seq]);
+  }
+
+  explain({ caseTag }, { quotedIn, redacted }) {
+    const explained = [...(this.#byCase.get(caseTag) ?? []), ...quotedIn].map((seq) => [seq, null]);
+    for (const [seq, hash] of [...explained, ...Object.entries(redacted)]) {
+      if (this.#events.get(Number(seq)) === hash) this.#events.delete(Number(seq));
+    }
+  }
+
+  insistNone() {
+    const [seq] = this.#events.keys();
+    insist(!seq, `Event ${seq} was changed: text is gone from it, and no erasure on the record accounts for that.`);
+  }
+}
+
+/** Yields each event whose body is shown, once its hashes hold. */
+async function* checkedEvents({ folder, checkpoints }, manifest) {
+  const bulkyTexts = await readTexts(folder, manifest);
+  const listed = new Set(manifest.cases.map(({ id }) => tagOf(id)));
+  const losses = new Losses();
   let head = { seq: 0, hash: '0'.repeat(64) };
-  for await (const line of lines('events.jsonl')) {
+  let inFormat2 = false;
+  for await (const line of lines(folder, 'events.jsonl')) {
     const seq = head.seq + 1;
-    const [, headerText, hash, body] = /^\{"header":(\{.*?\}),"hash":"(\w{64})","body":(.*)\}$/s.exec(line) ?? [];
-    insist(headerText && sha256(headerText) === hash, `Event ${seq} was changed.`);
-    const header = JSON.parse(headerText);
+    const changed = `Event ${seq} was changed.`;
+    const [, headerText, hash, seals = '[]', shown] = LINE.exec(line) ?? [];
+    insist(headerText && sha256(bytesOf(headerText)) === hash, changed);
+    const header = parse(headerText, changed);
     insist(header.seq === seq, `Event ${seq} is not in its place: an event was removed, inserted or reordered.`);
     insist(header.prev === head.hash, `Event ${seq} does not follow from the one before it.`);
-    if (body === 'null') insist(filtered && !listed.has(header.caseTag), `The body of event ${seq} is missing.`);
-    else insist(sha256(body) === header.bodyHash, `Event ${seq} was changed.`);
-    for (const [, text] of body.matchAll(/\{"\$text":"(\w{64})"\}/g)) {
-      insist(texts.has(text), `A text of event ${seq} is missing.`);
-    }
-    if (header.type === 'checkpoint.signed') {
-      const signed = readCheckpoint(JSON.parse(body).data.token);
-      insist(signed.seq === head.seq && signed.hash === head.hash, `The chain before event ${seq} was rebuilt.`);
-    }
     insist(
       checkpoints.every((c) => c.seq !== seq || c.hash === hash),
       `The chain up to event ${seq} was rebuilt.`,
     );
+
+    const body = parse(bytesOf(shown), changed);
+    const { sealed, texts } = sealedBody(header, shown, parse(seals, changed), manifest);
+    if (body === null) {
+      insist(manifest.filtered && !listed.has(header.caseTag), `The body of event ${seq} is missing.`);
+    } else if (body.redacted) {
+      insist(!inFormat2, changed);
+      const mayWithhold = /^(model\.called|tool\.called|message\.delivered)$/.test(header.type);
+      if (!mayWithhold || !manifest.withheldEvents.has(seq)) losses.add(header, sha256(bytesOf(sealed)));
+    } else {
+      insist(sha256(bytesOf(sealed)) === header.bodyHash, changed);
+    }
+    inFormat2 ||= header.type === 'format.changed' || body?.format === 2;
+    for (const [, kind, text] of sealed.matchAll(/\{"\$(text|value)":"(\w{64})"\}/g)) {
+      const erased = (kind === 'text' ? bulkyTexts : texts).get(text);
+      insist(erased !== undefined, `A text of event ${seq} is missing.`);
+      if (erased && !body.redacted) losses.add(header);
+    }
+    if (header.type === 'case.erased' && body && !body.redacted) losses.explain(header, body.data);
+    if (header.type === 'checkpoint.signed') {
+      const [signed] = readCheckpoints(body?.data.token ?? '', `The checkpoint in event ${seq}`);
+      insist(signed.seq === head.seq && signed.hash === head.hash, `The chain before event ${seq} was rebuilt.`);
+    }
     head = { seq, hash };
+    if (body) yield { ...header, ...body };
   }
   insist(
     head.seq >= Math.max(manifest.head.seq, ...checkpoints.map((c) => c.seq)),
     `Event ${head.seq + 1} is missing.`,
   );
   insist(head.hash === manifest.head.hash, 'The chain does not end where the manifest says.');
+  losses.insistNone();
 }
 
-async function checkFiles({ files }) {
+async function checkFiles(folder, { files }) {
   for (const [name, expected] of Object.entries(files)) {
     const hash = createHash('sha256');
-    for await (const chunk of createReadStream(join(folder, name))) hash.update(chunk);
+    for await (const chunk of createReadStream(pathOf(folder, name))) hash.update(chunk);
     insist(hash.digest('hex') === expected, `${name} was changed.`);
   }
   const exempt = /^manifest\.(json|sig)$|(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~lock\.)[^/]*)$/;
@@ -111,15 +237,22 @@ async function checkFiles({ files }) {
 }
 
 try {
-  const checkpoints = given.checkpoint.map(readCheckpoint);
-  const manifest = readManifest(checkpoints);
-  await checkChain(manifest, await readTexts(manifest), checkpoints);
-  await checkFiles(manifest);
+  const given = readArguments();
+  const manifest = readManifest(given);
+  let erasures = 0;
+  for await (const event of checkedEvents(given, manifest)) {
+    if (event.type === 'case.erased') erasures++;
+  }
+  await checkFiles(given.folder, manifest);
   console.log(
     `Verified: ${manifest.head.seq} events and ${manifest.cases.length} cases, signed with ${manifest.publicKey}`,
   );
-  if (!given.key && checkpoints.length === 0) console.log('To be sure who signed it, give --key or --checkpoint.');
+  if (erasures > 0) console.log(`Erasures on the record: ${erasures}. They account for all the text that is gone.`);
+  if (!given.key && given.checkpoints.length === 0) {
+    console.log('To be sure who signed it, give --key or --checkpoint.');
+  }
 } catch (error) {
-  console.log(`FAILED: ${error.message}`);
-  process.exitCode = 1;
+  if (error instanceof UsageError) console.error(error.message);
+  else console.log(`FAILED: ${error.message}`);
+  process.exitCode = error instanceof UsageError ? 2 : 1;
 }

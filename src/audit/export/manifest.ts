@@ -19,8 +19,10 @@ export const exportManifest = baseManifest.extend({
   }),
   /** What was wrong with the ledger when the export was made. */
   problems: z.array(z.string()),
-  /** Messages to a model that quote a case outside the filter. */
+  /** Texts that may quote a case outside the filter. */
   withheldTexts: z.array(z.string()),
+  /** Events of format 1 that held such text in their bodies, and are shown redacted. */
+  withheldEvents: z.array(z.int()).default([]),
   /** In the order asked, each with the number of its last event. */
   cases: z.array(z.object({ id: z.string(), last: z.int() })),
 });

@@ -1,13 +1,12 @@
 import type { Case } from '../../cases/case.js';
 import { foldCase } from '../../cases/transition.js';
 import type { RecordedEvent } from '../../domain/events.js';
-import { sha256 } from '../../domain/hash.js';
+import { decodeEvent, REFERENCE } from '../../ledger/body.js';
+import { type Extent, redactedBodies, storedEventsOf, textsWithin } from '../../ledger/erase.js';
+import { MAY_BE_WITHHELD } from '../../ledger/erasure-check.js';
 import type { EventReader } from '../../ledger/reader.js';
-import { type ExportFilter, isWithin, matchesCase, type Period, periodOf } from '../filter.js';
-
-/** How much of an earlier text is looked for in a prompt, and how many texts of a conversation are remembered. */
-const OPENING_LENGTH = 60;
-const REMEMBERED = 200;
+import { type ExportFilter, isFiltered, isWithin, matchesCase, type Period, periodOf } from '../filter.js';
+import { WITHHELD } from './event-line.js';
 
 export interface SelectedCase {
   c: Case;
@@ -20,11 +19,13 @@ export class Selection {
   readonly lastEvents = new Map<string, number>();
   /** A follow-up's prompt repeats its thread, so it can quote a case that the filter leaves out. */
   readonly withheldTexts = new Set<string>();
+  /** The same for format 1, where such text is in the body. By event number. */
+  readonly redactedBodies = new Map<number, Buffer>();
+  /** Cases left out whose erasure took text from a picked one, and must be shown to account for it. */
+  readonly erasuresShown = new Set<string>();
   /** Cases that stayed open through the whole period with no event in it. */
   dormant = 0;
   readonly period: Period;
-  /** By conversation, how the questions and answers of the cases left out begin. */
-  readonly #openings = new Map<string, string[]>();
 
   constructor(
     private readonly snapshot: EventReader,
@@ -34,10 +35,14 @@ export class Selection {
   }
 
   *cases(): Generator<SelectedCase> {
-    const asked = this.snapshot.db
+    const { db } = this.snapshot;
+    const asked = db
       .prepare<[{ end: string | null }], string>(
         `SELECT case_id FROM events WHERE type = 'case.asked' AND (:end IS NULL OR at < :end) ORDER BY seq`,
       )
+      .pluck();
+    const quotedBy = db
+      .prepare<[string], string>('SELECT DISTINCT quoted FROM events JOIN quotations USING (seq) WHERE case_id = ?')
       .pluck();
     for (const id of asked.iterate({ end: this.period.end })) {
       const read = this.#read(id);
@@ -46,11 +51,11 @@ export class Selection {
       const matches = matchesCase(this.filter, c);
       if (matches && events.some(({ at }) => isWithin(this.period, at))) {
         this.lastEvents.set(id, events.at(-1)?.seq ?? 0);
-        this.#withholdQuotations(read);
-        yield read;
-      } else {
-        if (matches && (!c.ending || c.ending.at >= (this.period.start ?? ''))) this.dormant++;
-        this.#remember(c);
+        // A case quotes only earlier ones, so it is known by now which of them are picked.
+        const outside = isFiltered(this.filter) ? quotedBy.all(id).filter((other) => !this.lastEvents.has(other)) : [];
+        yield outside.length > 0 ? this.#withoutQuotations(id, outside) : read;
+      } else if (matches && (!c.ending || c.ending.at >= (this.period.start ?? ''))) {
+        this.dormant++;
       }
     }
   }
@@ -66,32 +71,23 @@ export class Selection {
     }
   }
 
-  #remember(c: Case): void {
-    const texts = c.release && c.draft ? [c.question, c.draft.text] : [c.question];
-    const openings = [...(this.#openings.get(conversationOf(c)) ?? []), ...texts.map(openingOf).filter(Boolean)];
-    this.#openings.set(conversationOf(c), openings.slice(-REMEMBERED));
-  }
-
-  #withholdQuotations({ c, events }: SelectedCase): void {
-    const openings = this.#openings.get(conversationOf(c));
-    if (!openings) return;
-    const messages = new Set(events.flatMap((event) => (event.type === 'model.called' ? event.data.messages : [])));
-    for (const message of messages) {
-      const letters = lettersOf(message);
-      if (openings.some((opening) => letters.includes(opening))) this.withheldTexts.add(sha256(message));
+  /** Withholds what erasing the quoted cases would take from this one, and reads it as the export will show it. */
+  #withoutQuotations(id: string, outside: readonly string[]): SelectedCase {
+    const { snapshot } = this;
+    for (const other of outside) this.erasuresShown.add(other);
+    const stored = storedEventsOf(snapshot.db, id);
+    const extents = new Map(stored.map((event) => [event, 'quoting' as Extent]));
+    for (const hash of textsWithin(snapshot, extents)) this.withheldTexts.add(hash);
+    for (const [{ seq, type }, body] of redactedBodies(snapshot, extents, WITHHELD)) {
+      if (MAY_BE_WITHHELD.has(type)) this.redactedBodies.set(seq, Buffer.from(body));
     }
+    const events = stored.map((event) => {
+      const body = this.redactedBodies.get(event.seq)?.toString() ?? event.body;
+      const shown = body.replace(REFERENCE, (reference, _, hash) =>
+        this.withheldTexts.has(hash) ? JSON.stringify(WITHHELD) : reference,
+      );
+      return decodeEvent(event, shown, (hash) => snapshot.text(hash));
+    });
+    return { c: foldCase(events) as Case, events };
   }
-}
-
-function conversationOf({ channel, thread, direct }: Case): string {
-  return direct ? channel : `${channel} ${thread}`;
-}
-
-function openingOf(text: string): string {
-  return lettersOf(JSON.stringify(text.slice(0, OPENING_LENGTH * 4))).slice(0, OPENING_LENGTH);
-}
-
-/** A quotation is found however often it was escaped or wrapped on its way into a prompt. */
-function lettersOf(json: string): string {
-  return json.replace(/\\+(u[0-9a-f]{4}|[bfnrt])|[^\p{L}\p{N}]/gu, '');
 }

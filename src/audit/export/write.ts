@@ -60,8 +60,20 @@ export function writeExport(job: ExportJob): ExportResult {
     folder.copy(packagePath('src/audit/assets/verify.mjs'), 'verify.mjs');
     const cases = Array.from(selection.lastEvents, ([id, last]) => ({ id, last }));
     const withheldTexts = [...selection.withheldTexts];
+    const withheldEvents = [...selection.redactedBodies.keys()];
     const manifestHash = folder.seal<ExportManifest>(
-      { kind: 'export', countersign: VERSION, madeAt, madeBy, head, filter, problems, withheldTexts, cases },
+      {
+        kind: 'export',
+        countersign: VERSION,
+        madeAt,
+        madeBy,
+        head,
+        filter,
+        problems,
+        withheldTexts,
+        withheldEvents,
+        cases,
+      },
       key,
     );
     return { cases: cases.length, manifestHash, problems };

@@ -12,7 +12,8 @@ export interface CaseSpan {
   last: number;
 }
 
-export const NO_TEXT: TextSource = () => '';
+/** Reads every stored text as if it were erased. */
+export const NO_TEXT: TextSource = () => null;
 
 /**
  * Lives each case again as its events stream past, so that a forbidden step shows, such as a release without a

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Case } from '../../cases/case.js';
 import { caseTagOf, type Header } from '../../ledger/header.js';
-import { parseEventLine } from '../export/events-file.js';
+import { parseEventLine } from '../export/event-line.js';
 import { EVENTS_FILE, type ExportManifest } from '../export/manifest.js';
 import { TABLES } from '../export/tables.js';
 import { readLines } from '../files.js';
@@ -20,8 +20,8 @@ export function checkExportCases({ folder, manifest }: { folder: string; manifes
     for (const table of tables) table.add(c);
   });
   readLines(join(folder, EVENTS_FILE), (line) => {
-    const link = parseEventLine(line);
-    if (link) disclosure.add(link.header, link.body);
+    const event = parseEventLine(line);
+    if (event) disclosure.add(event.header, event.readable);
   });
   const problems = disclosure.problems();
   return problems.length > 0 ? problems : tables.flatMap((table) => table.compare(folder, manifest.cases));

@@ -2,17 +2,29 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { sha256 } from '../../domain/hash.js';
-import { ChainCheck } from '../../ledger/chain.js';
+import { ERASED } from '../../domain/fields.js';
+import { ChainCheck, type TextState } from '../../ledger/chain.js';
 import type { Head } from '../../ledger/header.js';
 import { Problems } from '../../ledger/problems.js';
-import { parseEventLine } from '../export/events-file.js';
+import { commitmentTo } from '../../ledger/texts.js';
+import { linkOf, parseEventLine } from '../export/event-line.js';
 import { EVENTS_FILE, type ExportManifest, TEXTS_FILE } from '../export/manifest.js';
 import { readLines } from '../files.js';
+import { isFiltered } from '../filter.js';
 import { checkFiles, parseJson } from '../signed-folder.js';
 import type { Trust } from './verification.js';
 
-const textLine = z.object({ hash: z.string(), text: z.string() });
+const textLine = z.union([
+  z.strictObject({ hash: z.string(), text: z.literal(ERASED), erased: z.literal(true) }),
+  z.strictObject({
+    hash: z.string(),
+    text: z.string(),
+    salt: z
+      .string()
+      .regex(/^[0-9a-f]{32}$/)
+      .optional(),
+  }),
+]);
 
 /** The half of verifying an export that is hashes: the chain, its texts and the files. */
 export function checkExportChain(
@@ -28,20 +40,30 @@ export function checkExportChain(
     hashes.set(name, hash.digest('hex'));
   };
 
-  const texts = new Set(manifest.withheldTexts);
+  const texts = new Map(manifest.withheldTexts.map((hash): [string, TextState] => [hash, 'present']));
   const inTexts = new Problems();
   eachLine(TEXTS_FILE, (line, number) => {
     const { data } = textLine.safeParse(parseJson(line.toString()));
-    if (data && sha256(data.text) === data.hash) texts.add(data.hash);
+    if (data && 'erased' in data) texts.set(data.hash, 'erased');
+    else if (data && commitmentTo(data.text, data.salt ?? null) === data.hash) texts.set(data.hash, 'present');
     else inTexts.add(`Line ${number} of ${TEXTS_FILE} was changed: it does not match its hash.`);
   });
 
-  const chain = new ChainCheck(trust.checkpoints ?? [], (hash) => texts.has(hash));
+  let inLine = new Map<string, TextState>();
+  const stateOf = (hash: string, kind: string): TextState =>
+    (kind === '$value' ? inLine : texts).get(hash) ?? 'missing';
+  const chain = new ChainCheck(trust.checkpoints ?? [], stateOf, manifest.withheldEvents);
+  const withheld = new Set(manifest.withheldTexts);
   eachLine(EVENTS_FILE, (line, number) => {
-    const link = parseEventLine(line);
-    if (link) chain.add(link);
-    else chain.addUnreadable(`line ${number} of ${EVENTS_FILE}`);
+    const event = parseEventLine(line);
+    if (!event) return chain.addUnreadable(`line ${number} of ${EVENTS_FILE}`);
+    const link = linkOf(event, withheld);
+    inLine = link.texts;
+    chain.add(link);
   });
+  if (!isFiltered(manifest.filter) && withheld.size + manifest.withheldEvents.length > 0) {
+    inTexts.add('Text is withheld, though the export has no filter.');
+  }
 
   return {
     events: chain.events,

@@ -1,22 +1,18 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Case } from '../../cases/case.js';
 import { type CaseRow, rowOf } from '../../cases/row.js';
-import { sha256 } from '../../domain/hash.js';
 import { ChainCheck } from '../../ledger/chain.js';
 import { Problems } from '../../ledger/problems.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
+import { checkTexts, textStates } from './texts.js';
 import { type Trust, type Verification, verification } from './verification.js';
 
 const RECENT_TEXTS = 4096;
 
 /** Checks the chain, its checkpoints and its texts, and that the cases table is exactly the fold of the events. */
 export function verifyLedger(snapshot: EventReader, trust: Trust): Verification {
-  const findText = snapshot.db.prepare<[string], number>('SELECT 1 FROM texts WHERE hash = ?').pluck();
-  const chain = new ChainCheck(
-    trust.checkpoints ?? [],
-    remembering((hash) => findText.get(hash) === 1),
-  );
+  const chain = new ChainCheck(trust.checkpoints ?? [], remembering(textStates(snapshot.db)));
   const tables = new Problems();
   const cases = new CaseCheck(
     remembering((hash) => snapshot.text(hash)),
@@ -62,21 +58,6 @@ function checkEvents(snapshot: EventReader, chain: ChainCheck, cases: CaseCheck)
     else lastEvents.delete(id);
     if (intact) cases.add(header, body, { id, last });
     else cases.abandon(id);
-  }
-}
-
-function checkTexts(db: Database, problems: Problems): void {
-  const texts = db.prepare<[], [string, Buffer]>('SELECT hash, CAST(text AS BLOB) FROM texts').raw();
-  const firstUse = db
-    .prepare<[string], number>('SELECT seq FROM events WHERE instr(body, ?) ORDER BY seq LIMIT 1')
-    .pluck();
-  let first = true;
-  for (const [hash, text] of texts.iterate()) {
-    if (sha256(text) === hash) continue;
-    // Finding the event reads the whole chain, so it is done once.
-    const seq = first ? firstUse.get(hash) : undefined;
-    problems.add(`${seq ? `Event ${seq} was changed: its` : 'The stored'} text ${hash} does not match its hash.`);
-    first = false;
   }
 }
 

@@ -3,12 +3,13 @@ import { PlainError } from '../../domain/errors.js';
 import { CASES_SCHEMA } from './cases.js';
 import { CATALOGUE_SCHEMA } from './catalogue.js';
 import { EVENTS_SCHEMA } from './events.js';
+import { FORMAT_2_SCHEMA } from './format-2.js';
 
 /** "CSGN" in ASCII: marks the file as a ledger. */
 const APPLICATION_ID = 0x4353474e;
 
 /** Migration n takes the database to version n. A released one is never changed: add the next. */
-const MIGRATIONS: readonly string[] = [[EVENTS_SCHEMA, CASES_SCHEMA, CATALOGUE_SCHEMA].join('\n')];
+const MIGRATIONS: readonly string[] = [[EVENTS_SCHEMA, CASES_SCHEMA, CATALOGUE_SCHEMA].join('\n'), FORMAT_2_SCHEMA];
 
 /** The database's version, 0 if it is empty. It writes nothing, so a file that it refuses is left as it was. */
 export function knownVersion(db: Database): number {
