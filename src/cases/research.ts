@@ -66,7 +66,9 @@ interface Drafted {
 /** Runs the agent and every check on a running case, recording each model call and step as it happens. */
 export async function research(researcher: Researcher, c: Case, signal: AbortSignal): Promise<Researched> {
   const { cases, policy, screen, models } = researcher;
-  const context: ChatContext = { signal, record: (data) => cases.note(c.id, { type: 'model.called', data }) };
+  const quotes = earlierInThread(cases, c).flatMap(({ id }) => (cases.ledger.isErased(id) ? [] : id));
+  const record: ChatContext['record'] = (call) => cases.note(c.id, { type: 'model.called', data: { ...call, quotes } });
+  const context: ChatContext = { signal, record };
   const asking = { question: c.question, thread: await screenedThread(cases, screen, c) };
   // The model's screen runs beside the agent. The local one must finish first, since it decides what the agent sees.
   const screeners = languageModels(models);

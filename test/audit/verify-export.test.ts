@@ -146,7 +146,7 @@ describe('catches', () => {
   it('a withheld body of a listed case, even when the firm signs it again', async () => {
     const seq = seqOf(ids.approved, 'action.refused');
     const altered = Exported.of(h, { outcome: 'approved' })
-      .editEvents((events) => Object.assign(events[seq - 1], { body: null }))
+      .editEvents((events) => Object.assign(events[seq - 1], { body: null, seals: undefined }))
       .signAgain(h.key);
     expect(await firstProblem(altered)).toBe(
       `Event ${seq} belongs to the listed case ${ids.approved}, but its body is missing.`,

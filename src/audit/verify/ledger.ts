@@ -1,4 +1,5 @@
 import Sqlite, { type Database } from 'better-sqlite3';
+import canonicalize from 'canonicalize';
 import type { Case } from '../../cases/case.js';
 import { type CaseRow, rowOf } from '../../cases/row.js';
 import { ChainCheck } from '../../ledger/chain.js';
@@ -66,7 +67,8 @@ function rowCheck(db: Database, problems: Problems): (c: Case) => void {
   return (c) => {
     const stored = select.get(c.id);
     if (!stored) return problems.add(`Case ${c.id} has events, but no row in the cases table.`);
-    const derived: CaseRow = rowOf(c);
+    stored.body = canonicalize(JSON.parse(String(stored.body)));
+    const derived: CaseRow = { ...rowOf(c), body: String(canonicalize(c)) };
     const columns = Object.entries(derived).flatMap(([column, value]) => (stored[column] === value ? [] : [column]));
     if (columns.length > 0)
       problems.add(`Case ${c.id} disagrees with its events in the cases table: ${columns.join(', ')}.`);
