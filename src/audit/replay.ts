@@ -85,6 +85,8 @@ async function rerunTable(step: Step, table: Passage, { archive, versionOf }: Re
     document: () => document,
     original: () => readFile(path),
     page: beyondReplay,
+    pages: beyondReplay,
+    earlierVersions: beyondReplay,
     search: beyondReplay,
   };
   const again = await runTool(step.tool, step.arguments, { shelf, chat: beyondReplay });

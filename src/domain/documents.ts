@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { bulkyText, label } from './fields.js';
 
+export const relation = z.enum(['supersedes', 'repeals', 'amends']);
+export type Relation = z.infer<typeof relation>;
+
+/** What one document does to another, each by its name. It is a proposal until compliance confirms it. */
+const documentLink = z.object({ newer: z.string(), relation, older: z.string(), confirmed: z.boolean() });
+export type DocumentLink = z.infer<typeof documentLink>;
+
 /** What a citation says about the document that it names. Its words are free text: it may be an asker's own file. */
 const documentRef = z.object({
   /** The file name, with as much of its folder path as makes it unique. */
@@ -14,6 +21,8 @@ const documentRef = z.object({
   supersededBy: z.string().nullable(),
   /** It came with the question, and is no document of the firm's. */
   attached: z.literal(true).optional(),
+  /** Those in which it is the newer or the older. Left out when there are none. */
+  links: z.array(documentLink).optional(),
 });
 export type DocumentRef = z.infer<typeof documentRef>;
 export type DocumentStatus = DocumentRef['status'];
@@ -44,12 +53,17 @@ export const passage = documentRef.extend({
   /** Read from a scan. */
   ocr: z.boolean(),
   text: bulkyText,
+  /** The caption, unit and column headings of a table that began before `text`. */
+  tableHead: z.string().optional(),
+  /** What the page has before and after `text`, and what runs over from one page to the next. */
+  extent: z.string().optional(),
 });
 export type Passage = z.infer<typeof passage>;
 
 /** What a passage keeps of its document. */
-export function referenceTo({ doc, sha256, title, date, status, supersededBy, attached }: DocumentRef): DocumentRef {
-  return { doc, sha256, title, date, status, supersededBy, ...(attached && { attached }) };
+export function referenceTo(document: DocumentRef): DocumentRef {
+  const { doc, sha256, title, date, status, supersededBy, attached, links } = document;
+  return { doc, sha256, title, date, status, supersededBy, ...(attached && { attached }), ...(links && { links }) };
 }
 
 export function citationOf({ doc, page }: Pick<Passage, 'doc' | 'page'>): string {
@@ -66,7 +80,16 @@ export function describeSource(source: Omit<Passage, 'text'>): string {
     ? source.section.slice(source.title.length + 2)
     : source.section;
   const origin = source.attached ? ATTACHED_NOTE : null;
-  return [origin, source.title, source.date, section === source.title ? null : section, place, statusNote(source), scan]
+  return [
+    origin,
+    source.title,
+    source.date,
+    section === source.title ? null : section,
+    place,
+    statusNote(source),
+    linkNote(source),
+    scan,
+  ]
     .filter(Boolean)
     .join(' · ');
 }
@@ -76,4 +99,18 @@ export function statusNote({ status, supersededBy }: Pick<DocumentRef, 'status' 
   if (status === 'in_force') return null;
   if (status === 'draft') return 'DRAFT';
   return supersededBy ? `SUPERSEDED by ${supersededBy}` : 'SUPERSEDED';
+}
+
+const DONE_TO: Record<Relation, string> = { supersedes: 'superseded', repeals: 'repealed', amends: 'amended' };
+
+/** What a reader of one document must know of the others. */
+export function linkNote({ doc, links = [] }: Pick<DocumentRef, 'doc' | 'links'>): string | null {
+  const notes = links.map(({ newer, relation, older, confirmed }) => {
+    if (confirmed) return doc === older ? `${DONE_TO[relation]} by ${newer}` : `${relation} ${older}`;
+    return doc === older
+      ? `appears to be ${DONE_TO[relation]} by ${newer}`
+      : `appears to ${relation.slice(0, -1)} ${older}`;
+  });
+  const pending = links.some(({ confirmed }) => !confirmed) ? ' (compliance has yet to confirm)' : '';
+  return notes.length > 0 ? notes.join('; ') + pending : null;
 }

@@ -34,6 +34,8 @@ export const step = z.object({
   calculation: quoting(calculation).nullable(),
   /** A model wrote `result`, so it is no source for a figure. */
   modelWritten: z.boolean(),
+  /** For a tool that goes through whole documents: how much of them it showed, in words for the asker. */
+  coverage: z.string().optional(),
 });
 export type Step = z.infer<typeof step>;
 

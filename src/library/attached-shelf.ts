@@ -3,13 +3,13 @@ import type { DocumentInfo, Passage } from '../domain/documents.js';
 import { sha256 as hashOf } from '../domain/hash.js';
 import { describe } from './catalogue/catalogue.js';
 import { type Entry, fold } from './catalogue/entry.js';
-import { findEntry } from './catalogue/names.js';
+import { findEntry, readVersionName } from './catalogue/names.js';
 import { SqliteIndex } from './index/sqlite-index.js';
 import { OpenShelf } from './open-shelf.js';
 import type { Reading } from './read/reading.js';
 import { Glossary } from './search/glossary.js';
 import { Search } from './search/search.js';
-import type { Hit, Shelf } from './shelf.js';
+import type { Hit, Page, Shelf } from './shelf.js';
 import { openMemoryDatabase } from './store/database.js';
 import { Store } from './store/store.js';
 import { StoreWriter } from './store/writer.js';
@@ -48,15 +48,15 @@ export async function attachFiles(below: Shelf, files: readonly AttachedFile[]):
   glossary ??= new Glossary([]);
   const search = new Search({ store, index: new SqliteIndex(store, null), glossary, meanings: null });
   const original = async (sha256: string): Promise<Buffer> => Buffer.from(originals.get(sha256) ?? []);
-  const above = new OpenShelf({ entries: () => entries, original, store, search }, []);
+  const above = new OpenShelf({ entries: () => entries, retired: () => [], original, store, search }, []);
   const attachments = entries.map(({ info }) => info);
   return Object.assign(new StackedShelf(above, below), { attachments, close: () => store.close() });
 }
 
 /** The firm's document keeps its name, so that an attachment can never stand in for it. */
 function takeName(name: string, taken: Set<string>): string {
-  // A bracket or a line break would end a citation.
-  const plain = name.replace(/[[\]\\/\p{Cc}\p{Cf}]/gu, '_').trim();
+  // A bracket or a line break would end a citation, and an @ would name an earlier version.
+  const plain = name.replace(/[[\]\\/\p{Cc}\p{Cf}]|@(?=v\d)/giu, '_').trim();
   let doc = plain;
   for (let copy = 1; taken.has(fold(doc)); copy++) doc = `attached${copy > 1 ? `-${copy}` : ''}/${plain}`;
   taken.add(fold(doc));
@@ -83,6 +83,16 @@ class StackedShelf implements Shelf {
     return shelf.page(name, page);
   }
 
+  pages(doc: string): Page[] {
+    const [shelf, name] = this.locate(doc);
+    return shelf.pages(name);
+  }
+
+  earlierVersions(doc: string): DocumentInfo[] {
+    const [shelf, name] = this.locate(doc);
+    return shelf.earlierVersions(name);
+  }
+
   /** The two shelves' scores are not on one scale, so each gets a share of the places. */
   async search(query: string, { k, doc }: { k: number; doc?: string }): Promise<Hit[]> {
     if (doc !== undefined) {
@@ -100,6 +110,7 @@ class StackedShelf implements Shelf {
 
   /** A loose name is matched against both shelves at once, so that one that fits both is refused. */
   private locate(doc: string): [Shelf, string] {
+    if (readVersionName(doc)) return [this.below, doc];
     const documents = this.documents();
     const entries = documents.map((info) => ({
       source: info.doc,

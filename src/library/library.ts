@@ -4,7 +4,7 @@ import type { Person } from '../domain/events.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Embedder } from '../models/embedder.js';
 import { Catalogue } from './catalogue/catalogue.js';
-import type { Corrections } from './catalogue/entry.js';
+import type { Corrections, Entry } from './catalogue/entry.js';
 import { findEntry } from './catalogue/names.js';
 import type { Index } from './index/index.js';
 import { SqliteIndex } from './index/sqlite-index.js';
@@ -74,7 +74,8 @@ export class Library implements Archive {
   shelf(closedCollections: readonly string[] = []): Shelf {
     const { home, catalogue, store, search } = this.parts;
     const original = (sha256: string): Promise<Buffer> => readOriginal(home, sha256);
-    return new OpenShelf({ entries: () => catalogue.entries(), original, store, search }, closedCollections);
+    const retired = (source: string): Entry[] => catalogue.retiredFrom(source);
+    return new OpenShelf({ entries: () => catalogue.entries(), retired, original, store, search }, closedCollections);
   }
 
   /** Indexes the documents folder and drops what has left it. When it resolves, keyword search works. */

@@ -1,15 +1,16 @@
 import { type DocumentInfo, type Passage, referenceTo } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { type Entry, isInCollection } from './catalogue/entry.js';
-import { findEntry } from './catalogue/names.js';
+import { findEntry, readVersionName, versionName } from './catalogue/names.js';
 import type { IndexedDocument } from './search/indexed.js';
 import type { Search } from './search/search.js';
-import type { Hit, Shelf } from './shelf.js';
+import type { Hit, Page, Shelf } from './shelf.js';
 import type { Store } from './store/store.js';
 import { paragraphsIn, sectionOf } from './text/section.js';
 
 interface Parts {
   entries(): readonly Entry[];
+  retired(source: string): Entry[];
   original(sha256: string): Promise<Buffer>;
   store: Store;
   search: Search;
@@ -33,15 +34,23 @@ export class OpenShelf implements Shelf {
   }
 
   page(doc: string, page: number): Passage {
+    return this.labelledPage(this.indexed(this.entry(doc)), page);
+  }
+
+  pages(doc: string): Page[] {
+    const { store } = this.parts;
     const document = this.indexed(this.entry(doc));
-    const [first] = this.parts.store.extent(document.version, page);
-    const whole = this.wholePage(document, page);
-    const opening = whole.text.trim() ? this.parts.store.text(document.version, first) : undefined;
-    // A page may run through several headings, so its paragraphs name it better than the first of them.
-    return {
-      ...whole,
-      section: paragraphsIn(whole.text) ?? sectionOf({ heading: opening?.heading ?? null, text: '' }),
-    };
+    const headings = store.headings(document.version);
+    return store.together(() =>
+      Array.from({ length: document.entry.info.pages }, (_, index) => ({
+        ...this.labelledPage(document, index + 1),
+        headings: headings[index] ?? [],
+      })),
+    );
+  }
+
+  earlierVersions(doc: string): DocumentInfo[] {
+    return this.earlier(this.entry(doc)).map(({ info }) => info);
   }
 
   async search(query: string, { k, doc }: { k: number; doc?: string }): Promise<Hit[]> {
@@ -75,7 +84,22 @@ export class OpenShelf implements Shelf {
   }
 
   private entry(doc: string): Entry {
-    return findEntry(this.entries(), doc);
+    const entries = this.entries();
+    const named = entries.some(({ info }) => info.doc === doc) ? null : readVersionName(doc);
+    if (!named) return findEntry(entries, doc);
+    const current = findEntry(entries, named.doc);
+    const earlier = this.earlier(current)[named.version - 1];
+    if (!earlier) throw new PlainError(`${current.info.doc} has no earlier version ${named.version}.`);
+    return earlier;
+  }
+
+  /** They stood where the document stands, so they are as open as it is. */
+  private earlier({ source, info: current }: Entry): Entry[] {
+    const retired = this.parts.retired(source).filter(({ info }) => info.sha256 !== current.sha256);
+    return retired.map((entry, index) => {
+      const doc = versionName(current.doc, index + 1);
+      return { ...entry, info: { ...entry.info, doc, status: 'superseded', supersededBy: current.doc } };
+    });
   }
 
   private allIndexed(): IndexedDocument[] {
@@ -89,6 +113,17 @@ export class OpenShelf implements Shelf {
     const version = this.parts.store.version(entry.info.sha256);
     if (!version) throw new PlainError(`The text of ${entry.info.doc} is missing. Ingest it again.`);
     return { entry, version };
+  }
+
+  private labelledPage(document: IndexedDocument, page: number): Passage & { page: number } {
+    const [first] = this.parts.store.extent(document.version, page);
+    const whole = this.wholePage(document, page);
+    const opening = whole.text.trim() ? this.parts.store.text(document.version, first) : undefined;
+    // A page may run through several headings, so its paragraphs name it better than the first of them.
+    return {
+      ...whole,
+      section: paragraphsIn(whole.text) ?? sectionOf({ heading: opening?.heading ?? null, text: '' }),
+    };
   }
 
   private wholePage({ entry, version }: IndexedDocument, page: number): Omit<Passage, 'section'> & { page: number } {

@@ -5,6 +5,12 @@ export interface Hit extends Passage {
   score: number;
 }
 
+export interface Page extends Passage {
+  page: number;
+  /** Lines of `text`, in order. */
+  headings: string[];
+}
+
 /**
  * The part of the library that one asker may see: all that a tool can reach.
  * `doc` is matched forgivingly. An unknown or closed document, or a page out of range, throws a PlainError.
@@ -13,6 +19,9 @@ export interface Shelf {
   documents(): DocumentInfo[];
   document(doc: string): DocumentInfo;
   page(doc: string, page: number): Passage;
+  pages(doc: string): Page[];
+  /** Those that the document has replaced, oldest first. Each can be opened by its name, such as policy@v1.pdf. */
+  earlierVersions(doc: string): DocumentInfo[];
   /** The best passage of each of the k best pages; none when nothing is relevant. */
   search(query: string, options: { k: number; doc?: string }): Promise<Hit[]>;
   /** The stored original of a document, for reading a table. */

@@ -1,4 +1,11 @@
-import { ATTACHED_NOTE, citationOf, type Passage, type SheetOutline, statusNote } from '../domain/documents.js';
+import {
+  ATTACHED_NOTE,
+  citationOf,
+  linkNote,
+  type Passage,
+  type SheetOutline,
+  statusNote,
+} from '../domain/documents.js';
 
 // The fixed forms in a conversation. The agent and the tools write them, and the offline model reads them back.
 
@@ -26,6 +33,9 @@ export function showPassage(passage: Passage): string {
     date: passage.date,
     section: passage.section,
     status: statusNote(passage),
+    links: linkNote(passage),
+    extent: passage.extent,
+    table_head: passage.tableHead,
     ocr: passage.ocr ? 'read from a scan, so figures may be misread' : null,
   }).flatMap(([name, value]) =>
     value ? [`${name}="${disarm(value).replace(/\s+/g, ' ').replaceAll('"', '&quot;')}"`] : [],
@@ -49,6 +59,7 @@ export interface Listing {
   title: string;
   date?: string;
   status?: string;
+  links?: string;
   pages?: number;
   table?: SheetOutline[];
 }

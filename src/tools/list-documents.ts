@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ATTACHED_NOTE, type DocumentInfo, statusNote } from '../domain/documents.js';
+import { ATTACHED_NOTE, type DocumentInfo, linkNote, statusNote } from '../domain/documents.js';
 import { filterDocuments } from '../library/catalogue/names.js';
 import { type Listing, showListing } from '../models/markup.js';
 import { defineTool } from './tool.js';
@@ -21,9 +21,17 @@ export const listDocumentsTool = defineTool({
   },
 });
 
-function listingOf(document: DocumentInfo): Listing {
+export function listingOf(document: DocumentInfo): Listing {
   const { doc, title, date, kind, pages, sheets } = document;
   const contents = kind === 'table' ? { table: sheets } : { pages };
   const origin = document.attached && ATTACHED_NOTE;
-  return { doc, origin, title, date: date ?? undefined, status: statusNote(document) ?? undefined, ...contents };
+  return {
+    doc,
+    origin,
+    title,
+    date: date ?? undefined,
+    status: statusNote(document) ?? undefined,
+    links: linkNote(document) ?? undefined,
+    ...contents,
+  };
 }

@@ -33,6 +33,9 @@ export function paperShelf(pages: Record<string, string[]>, facts: Partial<Docum
     documents: () => Object.keys(pages).map(document),
     document,
     page,
+    pages: (doc) =>
+      Array.from({ length: document(doc).pages }, (_, index) => ({ ...page(doc, index + 1), headings: [] })),
+    earlierVersions: () => [],
     search: async (query, { k, doc }) =>
       Object.entries(pages)
         .flatMap(([name, texts]) => texts.map((_, index) => ({ ...page(name, index + 1), score: 1 })))

@@ -98,9 +98,12 @@ function shownSources(steps: readonly Step[], asker: Source): Map<string, Source
   return new Map(sources.map((source) => [source.name, source]));
 }
 
-function headingOf({ doc, title, date, section }: Passage): string {
+function headingOf({ doc, title, date, section, tableHead }: Passage): string {
   const years = doc.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
-  return [title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ');
+  return (
+    [title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ') +
+    (tableHead ? `\n${tableHead}` : '')
+  );
 }
 
 /** A table's result repeats its filter. A number there came from the model, unless the asker gave it. */

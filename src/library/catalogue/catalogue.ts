@@ -35,6 +35,9 @@ export class Catalogue {
       delete: db.prepare('DELETE FROM documents WHERE source = ?'),
       retire: db.prepare('REPLACE INTO retired_versions (sha256, body) VALUES (?, ?)'),
       retired: db.prepare<[string], string>('SELECT body FROM retired_versions WHERE sha256 = ?').pluck(),
+      retiredFrom: db
+        .prepare<[string], string>(`SELECT body FROM retired_versions WHERE body ->> 'source' = ? ORDER BY rowid`)
+        .pluck(),
       allRetired: db.prepare<[], string>('SELECT sha256 FROM retired_versions').pluck(),
     };
   }
@@ -49,6 +52,11 @@ export class Catalogue {
   /** A version, whether or not it is still in the library. */
   version(sha256: string): Entry | undefined {
     return this.entries().find((entry) => entry.info.sha256 === sha256) ?? this.retired(sha256);
+  }
+
+  /** The versions that once stood at this source, oldest first. */
+  retiredFrom(source: string): Entry[] {
+    return this.sql.retiredFrom.all(source).map(parse);
   }
 
   /** The hashes of the versions that have left the library. */

@@ -27,6 +27,16 @@ function rootOf({ source, path }: Place): string {
   return parts.slice(0, -path.split('/').length).join('/');
 }
 
+/** The extension stays last, since it says how the file is read. */
+export function versionName(doc: string, version: number): string {
+  return doc.replace(/(\.\w+)?$/, `@v${version}$1`);
+}
+
+export function readVersionName(name: string): { doc: string; version: number } | null {
+  const [, stem, version, extension = ''] = /^(.+)@v(\d+)(\.\w+)?$/i.exec(name.trim()) ?? [];
+  return stem ? { doc: stem + extension, version: Number(version) } : null;
+}
+
 const MAX_SUGGESTIONS = 5;
 
 /** The one document that a person or a model means: case, punctuation and the extension may be wrong. */

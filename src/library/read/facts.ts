@@ -21,9 +21,18 @@ const LABELLED =
 /** How far into a document its own date and status are looked for. */
 const OPENING_CHARACTERS = 2500;
 
-/** Refuses what word processors leave in a file's properties, and what is too short or long to be a title. */
+const BARE_KIND =
+  /^(?:(?:proposed|final|master|public|general) )?(?:circular|direction|notice|notification|order|rule|memo(?:randum)?|letter|press release|rules and regulation|form \S+)s?$/i;
+
+/** "परिपत्र / CIRCULAR" and "Proposed Rules" say what kind of paper it is, and not which. */
+export function isBareKind(text: string): boolean {
+  return text.split(/ ?[/|] ?/).some((part, _, parts) => parts.length <= 2 && BARE_KIND.test(part.trim()));
+}
+
+/** Refuses what word processors leave in a file's properties, a numbered section, and what names nothing. */
 export function isTitle(text: string): boolean {
   if (text.length < 4 || text.length > 300 || !/\p{L}{3}/u.test(text) || text.includes('\ufffd')) return false;
+  if (isBareKind(text) || /^\d{1,2}(?:\.\d{1,2})+\.? /.test(text)) return false;
   return !/^(?:•|microsoft \w+ -|untitled|document\d*$|title$|slide \d|about:blank)|\.\w{3,4}$|^\S*[_\d]\S*$/i.test(
     text,
   );

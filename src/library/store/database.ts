@@ -8,6 +8,7 @@ const FORMAT = 2;
 const BUSY_MS = 120_000;
 
 const SCHEMA = `
+  DROP TABLE IF EXISTS outlines;
   DROP TABLE IF EXISTS versions;
   CREATE TABLE versions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -70,6 +71,15 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `;
 
+/** Added to a library.db of the same format, whose versions lack these rows until they are read again. */
+const OUTLINES = `
+  CREATE TABLE IF NOT EXISTS outlines (
+    version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
+    headings TEXT NOT NULL,
+    link_clues TEXT NOT NULL
+  ) STRICT;
+`;
+
 /** Opens library.db. All of it can be made again, so a damaged file is thrown away. */
 export function openDatabase(home: string): Database {
   const path = join(home, 'library.db');
@@ -84,7 +94,7 @@ export function openDatabase(home: string): Database {
 
 /** The same tables, for text that must never reach the disk. */
 export function openMemoryDatabase(): Database {
-  return new Sqlite(':memory:').exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}`);
+  return new Sqlite(':memory:').exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}${OUTLINES}`);
 }
 
 function connect(path: string): Database {
@@ -96,6 +106,7 @@ function connect(path: string): Database {
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
     const outdated = (): boolean => db.pragma('user_version', { simple: true }) !== FORMAT;
     if (outdated()) db.transaction(() => outdated() && db.exec(SCHEMA)).immediate();
+    db.exec(OUTLINES);
     return db;
   } catch (error) {
     db.close();

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { LinkClues } from '../links/clues.js';
 import { toUint32s } from './blobs.js';
 import type { Summary, Version } from './version.js';
 
@@ -55,6 +56,11 @@ export class Store {
         'SELECT text, printed AS printedPage, ocr FROM pages WHERE version = ? AND page = ?',
       ),
       pages: value<number>('SELECT page FROM passages WHERE version = ? ORDER BY page'),
+      headings: value<string>('SELECT headings FROM outlines WHERE version = ?'),
+      openingHeadings: row<{ page: number; heading: string }>(
+        `SELECT DISTINCT page, heading FROM passages WHERE version = ? AND instr(text, heading) ORDER BY ordinal`,
+      ),
+      linkClues: value<string>('SELECT link_clues FROM outlines WHERE version = ?'),
       text: row<PassageText>('SELECT heading, text FROM passages WHERE version = ? AND ordinal = ?'),
       terms: row<TermsRow>(
         `SELECT ordinal, page, terms, heading_terms, vector FROM ${WITH_VECTOR}
@@ -113,6 +119,22 @@ export class Store {
   page(version: Version, page: number): StoredPage | undefined {
     const row = this.sql.page.get(version.id, page);
     return row && { ...row, ocr: row.ocr === 1 };
+  }
+
+  /** Each page's headings. Of a version with no outline, only those that open a passage are known. */
+  headings(version: Version): string[][] {
+    const stored = this.sql.headings.get(version.id);
+    if (stored !== undefined) return JSON.parse(stored);
+    const headings: string[][] = [];
+    for (const { page, heading } of this.sql.openingHeadings.all(version.id)) {
+      headings[page - 1] = [...(headings[page - 1] ?? []), heading];
+    }
+    return headings;
+  }
+
+  linkClues(version: Version): LinkClues | undefined {
+    const stored = this.sql.linkClues.get(version.id);
+    return stored === undefined ? undefined : JSON.parse(stored);
   }
 
   pageOf(version: Version, ordinal: number): number {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import { sha256 as hashOf } from '../../domain/hash.js';
+import { findLinkClues } from '../links/clues.js';
 import type { Reading } from '../read/reading.js';
 import { analyse } from '../text/analyse.js';
 import { gistOf } from '../text/split.js';
@@ -27,6 +28,9 @@ export class StoreWriter {
     const length = passages.reduce((sum, passage) => sum + wordCount(passage.terms), 0);
     const fingerprint = hashOf(Buffer.concat([toBlob(postings), ...passages.map((passage) => passage.hash)]));
     const row = [sha256, format, fingerprint, passages.length, length, JSON.stringify(summary)];
+    const outline = [reading.pages.map((page) => page.headings), findLinkClues(reading)].map((part) =>
+      JSON.stringify(part),
+    );
     const addPage = this.db.prepare('INSERT INTO pages VALUES (?, ?, ?, ?, ?)');
     const addPassage = this.db.prepare('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
     this.transact(() => {
@@ -35,6 +39,7 @@ export class StoreWriter {
         .prepare('INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
         .run(...row, toBlob(terms), toBlob(starts), toBlob(postings));
       if (changes === 0) return;
+      this.db.prepare('INSERT INTO outlines VALUES (?, ?, ?)').run(id, ...outline);
       for (const [index, { printedPage, ocr, text }] of reading.pages.entries()) {
         addPage.run(id, index + 1, printedPage, Number(ocr), text);
       }

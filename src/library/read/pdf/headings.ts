@@ -1,3 +1,4 @@
+import { isBareKind } from '../facts.js';
 import { commonest, startsListItem, startsMidSentence } from './fragment.js';
 import { type Line, textOf } from './layout.js';
 
@@ -6,11 +7,18 @@ const MOST_LINES = 3;
 /** More headings than this in a row, all in one style, are a list. */
 const LONGEST_SERIES = 4;
 
+/** "3.4 Interest Application": many regulators set these in the prose's own font. */
+const NUMBERED_TITLE = /^(?!.* (?:is|are|has|have|may|will) )\d{1,3}(?:\.\d{1,2})+\.? \p{Lu}.{2,75}(?<![.:;,–-])$/u;
+/** Words that make a line a sentence, or show that it is unfinished. */
+const SENTENCE = /\b(?:shall|should|must|means|will be|may be)\b|\s(?:and|or|of|the|for|by|to|in|with|a|as)$/;
+
 type Block = [Line, ...Line[]];
 
 export interface Style {
   font: string;
   size: number;
+  /** Most of it is in the Latin script. */
+  latin: boolean;
 }
 
 /** The font and size in which most of this prose is set. */
@@ -19,7 +27,12 @@ export function bodyStyle(lines: Line[]): Style {
   return {
     font: commonest(prose, (line) => line.font) ?? '',
     size: commonest(prose, (line) => Math.round(line.size * 2) / 2) ?? 0,
+    latin: commonest(prose, (line) => isLatin(line.text)) ?? true,
   };
+}
+
+export function isLatin(text: string): boolean {
+  return !/[^\P{L}\p{sc=Latin}\p{sc=Greek}]/u.test(text);
 }
 
 /** A page's text, with each heading on a line of its own. */
@@ -36,7 +49,9 @@ export function withHeadings(lines: Line[], body: Style): { text: string; headin
     const next = blocks[index + 1]?.[0];
     const runsOn = !next || (!next.opensParagraph && startsMidSentence(next.text));
     const fits = block.length <= MOST_LINES && !line.isTableRow && !runsOn;
-    return fits && standsOut(line) && looksLikeHeading(line.text) ? line : null;
+    const numbered = block.length === 1 && line.opensParagraph && NUMBERED_TITLE.test(line.text);
+    const legible = !body.latin || isLatin(line.text);
+    return fits && legible && (standsOut(line) || numbered) && looksLikeHeading(line.text) ? line : null;
   });
   const headings = candidates.map((line, index) => (line && !isInSeries(candidates, index, line) ? line : null));
   return {
@@ -75,6 +90,8 @@ function sameStyle(a: Line, b: Line): boolean {
 
 function looksLikeHeading(text: string): boolean {
   if (text.length > LONGEST_HEADING || !/\p{L}{3}/u.test(text) || startsMidSentence(text)) return false;
-  if (/^(\[\^|•|\(.*\)$|page \d)/i.test(text) || /[;,]$/.test(text)) return false;
+  if (/^(\[\^|[•“‘]|\(.*\)\.?$|page \d|notes? ?:?$|\S+\/\S+\d$)/i.test(text) || /[;,]$/.test(text)) return false;
+  if (isBareKind(text) || (SENTENCE.test(text) && !/\?|^(?:annex|appendix|chapter|schedule|table)/i.test(text)))
+    return false;
   return !text.endsWith('.') || text.split(' ').length <= 12;
 }
