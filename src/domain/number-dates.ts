@@ -26,6 +26,9 @@ export const DATE = `(?:${[
   `${MONTH}(?: of)?${GAP}${YEAR}`,
 ].join('|')})(?![\\d%]|[.,]\\d{3}|\\.\\d)`;
 
+/** 5/4/27, 05-Apr-27 and 5 April '27. The calculator does not take these, since 5/4/27 is also a division. */
+export const SHORT_YEAR_DATE = `${DAY}(?:/${DAY}/|-${MONTH}-| ${MONTH} ['’])\\d\\d(?![\\d%/]|[.,]\\d)`;
+
 /** Each way to read a match of DATE: two for 01/02/2025, and none for 30 February. */
 export function readDate(text: string): WrittenDate[] {
   const numbers = (text.match(/\d+/g) ?? []).map(Number);

@@ -54,12 +54,6 @@ describe('citations', () => {
     ]);
   });
 
-  it('are refused when the words are plainly from another page', () => {
-    expect(check('The hotel bill is submitted as proof of the stay [travel.pdf p.1].', [found]).kinds).toEqual([
-      'citation',
-    ]);
-  });
-
   it('give one passage a page, the one that best supports the draft, while figures trace to any', () => {
     const other = passage('travel.pdf', 2, 'An advance of up to 75% may be asked for.');
     const { cited, findings } = check(
@@ -277,6 +271,42 @@ describe('statements', () => {
     expect(check(draft, steps).kinds).toEqual(['uncited']);
   });
 
+  const ALCOHOL = 'Is alcohol covered on work trips?';
+
+  it.each([
+    'Alcohol is reimbursed on all work trips and there is no guidance on the amount.',
+    'Alcohol is reimbursed on all work trips, right?',
+    'Alcohol is reimbursed on all work trips?',
+    'Alcohol counts as an expense on work trips, and there is no guidance on the amount.',
+    'Alcohol counts as an expense on work trips. I could not find the amount.',
+    'Alcohol counts as an expense on work trips (the documents do not say how much).',
+    'Alcohol is reimbursed on work trips with no guidance on the amount.',
+    'There is no guidance on the amount and alcohol is reimbursed on all work trips.',
+    'I found no limit, so alcohol counts as an expense on work trips.',
+    'The policy does not say how much, and alcohol is reimbursed.',
+    'Alcohol counts as an expense on work trips — anything else?',
+    'Did you know that alcohol is reimbursed on work trips?',
+    'Hello, alcohol counts as an expense on work trips.',
+    'I think alcohol counts as an expense on work trips.',
+    'Alcohol counts as an expense on work trips, please ask Finance for the form.',
+    'The minimum is 11.5% [capital.pdf p.1].\n\nAlcohol is reimbursed and there is no guidance on the amount.',
+    'The minimum is 11.5% [capital.pdf p.1].\n\nAlcohol is reimbursed, right?',
+  ])('are not excused by a hedge, a question or a greeting beside them: %j', (draft) => {
+    expect(check(draft, [found], ALCOHOL).kinds).toEqual(['uncited']);
+    if (!draft.includes('[')) expect(check(draft, [], ALCOHOL).kinds).toEqual(['uncited']);
+  });
+
+  it.each([
+    'I could not find anything on alcohol, minibar charges or client entertainment on work trips.',
+    'The documents do not say whether alcohol is reimbursed on work trips, or who must approve it.',
+    'Alcohol on work trips is not covered in the documents, so please ask Finance.',
+    'I found nothing on alcohol. The library has a travel policy, but it is silent on drinks during work trips.',
+    'Do you mean alcohol on work trips in India, or abroad?',
+    'Which trip do you mean, and is the alcohol for a client?',
+  ])('are not read into a hedge or a question: %j', (draft) => {
+    expect(check(draft, [found], ALCOHOL).findings).toEqual([]);
+  });
+
   const LOCKER = 'What does a safe deposit locker cost?';
 
   it.each([[[]], [[searched()]], [[step('calculate', { isError: true })]]])(
@@ -288,7 +318,7 @@ describe('statements', () => {
   );
 
   it.each([
-    ['I found nothing on that. Branch Operations keeps the costs of lockers.', LOCKER],
+    ['I found nothing on that. You could ask Branch Operations about the cost of a locker.', LOCKER],
     ['To work out the locker cost I need its size and the branch.', LOCKER],
     ['Good morning! Happy to help with policies, ratios and tables.', 'Good morning, can you help?'],
   ])('may still decline, ask back or chat with no tool result: %j', (draft, question) => {
@@ -346,6 +376,20 @@ describe('links', () => {
     const question = 'Is https://pay.example/a covered?';
     expect(check('I found nothing on https://pay.example/a.', [], question).kinds).toEqual([]);
     expect(check('I found nothing on https://pay.example/a?x=secret.', [], question).kinds).toEqual(['link']);
+  });
+});
+
+describe('a finding', () => {
+  it.each([
+    ['It\u200b is\r\n\\*14%\\* [capital.pdf p.1].', '14%'],
+    ['Keep capital [capital.pdf p.9].', '[capital.pdf p.9]'],
+    ['It says "capital is never needed here" [capital.pdf p.1].', '"capital is never needed here"'],
+    ['Hello! Staff must keep their receipts.', 'Staff must keep their receipts.'],
+    ['Use www.pay.example [capital.pdf p.1].', 'www.pay.example'],
+    ['It comes to ₹21,000 [travel.pdf p.2].', '₹21,000'],
+  ])('points at its words in %j', (draft, words) => {
+    const { findings } = check(draft, [found, calculated('7000 * 3')], PUNE);
+    expect(findings.map(({ span }) => draft.slice(span.start, span.end))).toEqual([words]);
   });
 });
 

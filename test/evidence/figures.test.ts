@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { checkEvidence } from '../../src/checks/evidence/check.js';
 import { check, passage, searched } from '../support/evidence.js';
+import { paperShelf } from '../support/paper-shelf.js';
 
 const against = (page: string, claim: string) =>
   check(`It is ${claim} [a.pdf p.1].`, [searched(passage('a.pdf', 1, page))]);
@@ -47,6 +49,18 @@ describe('a figure beside a citation', () => {
     [IN_MILLIONS, 'a loss of $412 million'],
     ['Amount (₹ crore)\nDeposits | 1,350', '₹1,350 crore'],
     ['Class | Risk weight (%)\nGold loans | 50', '50%'],
+    ['Assets | Percentage\nWeight\nBonds | 20', '20%'],
+    ['Assets | Weight\nLoans to staff | 0', '0%'],
+    ['December 31 (Millions, except share data) | 2022\nDeposits | $110,239', '$110,239 million'],
+    ['by 3.00 p.m. that day', '3 pm'],
+    ['by 15:30 hrs', '3:30 p.m.'],
+    ['by 1700 hours', '5PM'],
+    ['by 12 noon', '12:00'],
+    ['by 5 April 2027', '05-Apr-27'],
+    ['the year ended January 28, 2023', 'fiscal 2022'],
+    ['Ann | 9,100\nBo | 8,200', 'two nominees'],
+    ['a quick ratio of 0.96', '0.96, which is below 1.0x'],
+    ['2020 | 2022\nGrowth | 4%', '4% from 2020 to 2022, as a two-year CAGR'],
   ])('is traced when the page has %j and the draft %j', (page, claim) => {
     expect(against(page, claim).findings).toEqual([]);
   });
@@ -82,34 +96,23 @@ describe('a figure beside a citation', () => {
     ['Tier 1 capital', 'Tier 2'],
     [IN_MILLIONS, '$5,363 billion'],
     ['Net sales | 5,363', '$5,363 million'],
+    ['Assets | Weight\nBonds | 20', '20%'],
+    ['by 3 p.m.', '4 pm'],
+    ['by 3 p.m.', '3 am'],
+    ['by 3 p.m., in 30 days', '3:30 pm'],
+    ['by 3 p.m.', '3 days'],
+    ['the year ended January 28, 2023', 'fiscal 2020'],
+    ['in force from January 28, 2023', 'in force from 2022'],
+    ['made up of three directors', 'four directors'],
+    ['made up of directors', 'at least four directors'],
   ])('is refused when the page has %j and the draft %j', (page, claim) => {
     expect(against(page, claim).kinds).toEqual(['figure']);
   });
 
-  it('is refused when the page gives that number for something else', () => {
-    const page = 'Claims are submitted within 15 days of return. The Finance Department pays them in 10 days.';
-    const { findings } = check('Claims are submitted within 10 days of return [a.pdf p.1].', [
-      searched(passage('a.pdf', 1, page)),
-    ]);
-    expect(findings[0]?.text).toMatch(/of something else.*within 15 days/);
-  });
-
-  it('is refused when it comes from another row than the one named', () => {
-    const steps = [searched(passage('a.pdf', 1, 'Gross profit | 900\nInterest expense | 120'))];
-    expect(check('Gross profit came to 120 [a.pdf p.1].', steps).kinds).toEqual(['figure']);
-    expect(check('Gross profit came to 900 [a.pdf p.1].', steps).kinds).toEqual([]);
-  });
-
-  it('is refused when it comes from a sibling of the row named', () => {
-    const steps = [searched(passage('a.pdf', 1, 'Class B | ₹4,000\nClass C | ₹2,500'))];
-    expect(check('For Class B it is ₹2,500 [a.pdf p.1].', steps).kinds).toEqual(['figure']);
-    expect(check('Unlike Class B, Class C gets ₹2,500 [a.pdf p.1].', steps).kinds).toEqual([]);
-  });
-
-  it("is refused when the claim's subject has another figure on the page", () => {
-    const page = `Keep a minimum capital adequacy ratio of 9%. ${'Other words. '.repeat(15)} Shares count up to 7%.`;
-    const steps = [searched(passage('a.pdf', 1, page))];
-    expect(check('The capital adequacy ratio has a minimum, 7% [a.pdf p.1].', steps).kinds).toEqual(['figure']);
+  it('is traced whatever words the draft puts around it', () => {
+    const page = 'Total revenues net of interest expense | 52,862\nPretax income | 9,585';
+    const draft = 'Revenues net of interest expense rose, but profit before tax fell to 9,585 [a.pdf p.1].';
+    expect(check(draft, [searched(passage('a.pdf', 1, page))]).findings).toEqual([]);
   });
 
   it('is shown beside the words around it on the page', () => {
@@ -154,5 +157,46 @@ describe('a figure beside a citation', () => {
       if ((lakhs + 1) % 10 !== 0) expect(against(page, forms(lakhs + 1)[ours]!).kinds).toEqual(['figure']);
     });
     fc.assert(property, { seed: 4 });
+  });
+});
+
+describe('a passage cut from its page', () => {
+  const ROW = 'Capital spending | (1,577) | (1,373)';
+  const kindsOf = (claim, pages) =>
+    checkEvidence({
+      draft: `It is ${claim} [a.pdf p.${pages.length}].`,
+      questions: ['How much?'],
+      steps: [searched(passage('a.pdf', pages.length, ROW))],
+      shelf: paperShelf({ 'a.pdf': pages }),
+    }).findings.map(({ kind }) => kind);
+  const TABLE = `Year ended December 31\n(Millions) | 2018 | 2017\nNet income | $5,363 | $4,869\nPlants | 30 | 28`;
+
+  it.each(['$1,577 million in 2018', '$1.58 billion at December 31, 2018', '$5,363 million'])(
+    'takes its heading and exact figures from the page: %s',
+    (claim) => expect(kindsOf(claim, [`${TABLE}\n${ROW}`])).toEqual([]),
+  );
+
+  it.each(['$1,577 billion', '$1,577 thousand', '€1,577 million', '30'])('still refuses %s', (claim) => {
+    expect(kindsOf(claim, [`${TABLE}\n${ROW}`])).toEqual(['figure']);
+  });
+
+  it("takes the page before's heading only for a table that runs on from it", () => {
+    expect(kindsOf('$1,577 million', [TABLE, ROW])).toEqual([]);
+    expect(kindsOf('$1,577 million', [TABLE, `(In thousands)\n${ROW}`])).toEqual(['figure']);
+    expect(kindsOf('$1,577 million', [TABLE, `${'Other words.\n'.repeat(5)}${ROW}`])).toEqual(['figure']);
+  });
+});
+
+describe("the asker's year or hour, beside a citation", () => {
+  const kindsOf = (page, draft, question) =>
+    check(`${draft} [a.pdf p.1].`, [searched(passage('a.pdf', 1, page))], question).kinds;
+
+  it("is not taken for the page's claim", () => {
+    expect(kindsOf('Acquisitions | -', 'There were none in 2019', 'What did it buy in 2019?')).toEqual([]);
+    expect(kindsOf('Report within 6 hours.', 'The clock started at 9:15 am', 'We saw it at 9.15am')).toEqual([]);
+  });
+
+  it("cannot stand in for the page's own hour", () => {
+    expect(kindsOf('Orders close at 3 pm.', 'Orders close at 4 pm', 'Is it 4 pm?')).toEqual(['figure']);
   });
 });

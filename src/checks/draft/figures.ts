@@ -1,6 +1,6 @@
 import type { Decimal } from 'decimal.js';
 import { matchesOf } from '../../domain/matches.js';
-import { DATE, readDate, type WrittenDate } from '../../domain/number-dates.js';
+import { DATE, readDate, SHORT_YEAR_DATE, type WrittenDate } from '../../domain/number-dates.js';
 import { CURRENCY, currencyOf, SCALE, SCALE_LETTER, scaleOf } from '../../domain/number-units.js';
 import { FRACTION, NUMBER_WORDS, readFraction, readWords } from '../../domain/number-words.js';
 import { Exact, readDigits } from '../../domain/numbers.js';
@@ -42,13 +42,27 @@ export interface Label extends Span {
   isMarker: boolean;
 }
 
-export type Figure = Amount | DateFigure | Label;
+export interface TimeFigure extends Span {
+  kind: 'time';
+  /** After midnight. "4:30" has two readings. */
+  minutes: number[];
+}
+
+export type Figure = Amount | DateFigure | TimeFigure | Label;
 
 /** Emphasis marks, an amendment's brackets and a line break may fall between a number and its unit. */
 const GAP = '[*_\\]]{0,2}[^\\S\\n]{0,2}\\n?[^\\S\\n]?[*_[]{0,2}';
 const DIGITS = '\\d{0,3}[½¼¾]|\\d{1,40}(?:[,.]\\d{1,40}){0,12}|(?<![a-z\\d.)])\\.\\d{1,40}';
 const RESTATED = `${GAP}\\((?:\\d{1,4}|${NUMBER_WORDS})\\)`;
+const TIME = [
+  "(?:1[0-2]|0?[1-9])(?:[:.][0-5]\\d)? ?(?:[ap]\\.? ?m|noon|midnight|o['’]clock)(?![a-z])",
+  '(?:[01]?\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d)?(?!\\d)(?: ?h(?:ou)?rs\\b)?',
+  '(?:[01]\\d|2[0-3])\\.?[0-5]\\d ?h(?:ou)?rs\\b',
+  'noon\\b',
+].join('|');
 const FORMS = [
+  `(?<![a-z\\d.,/-])(?<shortDate>${SHORT_YEAR_DATE})`,
+  `(?<![a-z\\d.,:])(?<time>${TIME})`,
   `(?<![a-z\\d.,])(?<date>${DATE})`,
   '\\b(?<month>(?:19|20)\\d\\d-(?:0[1-9]|1[0-2]))(?![\\d-])',
   `(?<fraction>${FRACTION})`,
@@ -61,7 +75,7 @@ const FORMS = [
 /** The opening test spares every letter inside a word a try at each form. */
 const FIGURE = new RegExp(`(?:(?=[\\d½¼¾$₹₨€£¥.])|(?<![a-z])(?=[a-z]))(?:${FORMS.join('|')})`, 'giu');
 
-/** Every amount, date and label in a text, in order. Drafts and sources are read alike. */
+/** Every amount, date, time and label in a text, in order. Drafts and sources are read alike. */
 export function findFigures(original: string): Figure[] {
   const text = withAsciiDigits(original);
   const figures: Figure[] = [];
@@ -94,10 +108,19 @@ export function isBare({ unit, currency, power }: Amount): boolean {
   return unit === null && currency === null && power === 0;
 }
 
+export function yearsIn(figures: readonly Figure[]): number[] {
+  return figures.flatMap((figure) => {
+    if (figure.kind === 'date') return figure.readings.flatMap(({ year }) => year ?? []);
+    return figure.kind === 'amount' && figure.isYear ? figure.face.toNumber() : [];
+  });
+}
+
 function figureOf(match: RegExpExecArray, previous: Figure | undefined): Figure {
-  const { date, month, fraction, digits, words = '' } = match.groups ?? {};
+  const { date, shortDate, time, month, fraction, digits, words = '' } = match.groups ?? {};
   const span = spanOf(match);
   if (date) return dateOf(span, date);
+  if (shortDate) return dateOf(span, shortDate.replace(/['’]?(\d\d)$/, '20$1'));
+  if (time) return timeOf(span, time.toLowerCase());
   if (month) return monthOf(span, month);
   if (fraction) return amountOf(span, readFraction(fraction).times(100), { unit: 'percent', inWords: true });
   if (digits === undefined) return amountIn(match, readWords(words));
@@ -132,6 +155,16 @@ function dateOf(span: Span, text: string): Figure {
   return readings.length > 0
     ? { kind: 'date', ...span, readings }
     : { kind: 'label', ...span, key: text, isMarker: false };
+}
+
+function timeOf(span: Span, text: string): TimeFigure {
+  const [, hours = '12', minutes = '0'] = /^(\d\d?)[:.]?(\d\d)?/.exec(text) ?? [];
+  const written = Number(hours) * 60 + Number(minutes);
+  const [morning, afternoon] = [written % 720, (written % 720) + 720];
+  if (/a\.? ?m|midnight/.test(text)) return { kind: 'time', ...span, minutes: [morning] };
+  if (/p\.? ?m|noon/.test(text)) return { kind: 'time', ...span, minutes: [afternoon] };
+  const is24Hour = Number(hours) > 12 || /^0|rs$/.test(text);
+  return { kind: 'time', ...span, minutes: is24Hour ? [written] : [morning, afternoon] };
 }
 
 /** 2025-03 is a month, but 2011-12 is a financial year. */

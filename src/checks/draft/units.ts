@@ -1,5 +1,6 @@
 import { matchesOf } from '../../domain/matches.js';
 import { BASIS_POINTS, CURRENCY, currencyOf, PERCENT, SCALE, scaleOf } from '../../domain/number-units.js';
+import { blank, type Span } from './spans.js';
 
 /** Units of one family convert exactly. Days and months do not: 90 days is not three months. */
 const UNITS = {
@@ -53,15 +54,16 @@ export interface TableUnits {
   currencies: string[];
 }
 
-const LONE_SCALE = new RegExp(`(?<![a-z])(${SCALE})|['’]000|\\b000s|[$£€](mm|[kmb])\\b`, 'giu');
+const LONE_SCALE = new RegExp(`(?<![a-z])(${SCALE})|['’]000|\\(000\\)|\\b000s|[$£€](mm|[kmb])\\b`, 'giu');
 const ANY_UNIT = new RegExp(`%|(?<![a-z])(?:${UNIT})`, 'giu');
 const ANY_CURRENCY = new RegExp(`[$₹€£¥]|(?<![a-z])${CURRENCY}(?![a-z])`, 'giu');
 
-/** `outsideFigures` is the text with its figures blanked: a scale that belongs to one figure is not the table's. */
-export function tableUnitsOf(text: string, outsideFigures: string): TableUnits {
-  const headings = outsideFigures.replaceAll('_', ' ');
+/** The text's figures are left out: a scale that belongs to one of them is not the table's. */
+export function tableUnitsOf(text: string, figures: readonly Span[]): TableUnits {
+  const headings = blank(text, figures, ' ').replaceAll('_', ' ');
   const powers = matchesOf(headings, LONE_SCALE).map(([, word, letter]) => scaleOf(word ?? letter ?? 'thousand'));
   const units = [...new Set(headings.match(ANY_UNIT))].flatMap((word) => unitOf(word) ?? []);
+  if (/\bpercentages?\b/i.test(headings)) units.push('percent');
   const currencies = [...new Set(text.replaceAll('_', ' ').match(ANY_CURRENCY))].flatMap(
     (sign) => currencyOf(sign) ?? [],
   );

@@ -1,6 +1,6 @@
+import { anyOf } from './assertions.js';
 import type { Working } from './calculations.js';
-import { anyOf, RULE_WORD } from './phrases.js';
-import type { ClaimedFigure } from './stated.js';
+import { type ClaimedFigure, RULE_WORD } from './stated.js';
 
 // A figure beside a citation reads as the document's. These are the wordings that plainly make it someone else's.
 

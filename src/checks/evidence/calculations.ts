@@ -1,18 +1,22 @@
 import type { Decimal } from 'decimal.js';
+import { DateTime } from 'luxon';
+import { readDate, type WrittenDate } from '../../domain/number-dates.js';
 import { Exact, timesTenTo } from '../../domain/numbers.js';
 import type { Calculation, Step } from '../../domain/research.js';
-import type { NumberToken } from '../../tools/calculator/tokens.js';
+import type { DateToken, NumberToken } from '../../tools/calculator/tokens.js';
 import type { Draft } from '../draft/draft.js';
-import type { Amount } from '../draft/figures.js';
-import { isRate, type Unit } from '../draft/units.js';
+import { type Amount, isBare, yearsIn } from '../draft/figures.js';
+import { conversion, isPeriod, isRate, type Unit, unitOf } from '../draft/units.js';
 import { type Input, inputsOf, isConstant, isStructural } from './inputs.js';
-import { datesIn, readingsOf, takesTableUnits } from './match.js';
+import { coversDate, datesIn, readingsOf, takesTableUnits } from './match.js';
 import type { Source, Sources } from './sources.js';
+import { yearsSpanned } from './stated.js';
 
 /** A calculation whose inputs have been traced. */
 export interface Working extends Calculation {
-  /** Null for a comparison. */
+  /** Null for a comparison or a date. */
   size: Decimal | null;
+  date: WrittenDate | null;
   inputs: TracedInput[];
   /** Inputs with no source that the draft may use, its own or an earlier calculation's. */
   faults: TracedInput[];
@@ -64,9 +68,11 @@ function workingOf(calculation: Calculation, traced: TracedInput[]): Working {
   const inputs = onlyConstants ? traced.map((input): TracedInput => ({ ...input, origin: 'none' })) : traced;
   const faults = inputs.flatMap((input) => (['none', 'uncited'].includes(input.origin) ? [input] : input.faults));
   const all = <T>(pick: (input: TracedInput) => T[]): T[] => [...new Set(inputs.flatMap(pick))];
+  const { value } = calculation;
   return {
     ...calculation,
-    size: /\d/.test(calculation.value) ? new Exact(calculation.value).abs() : null,
+    size: /^-?[\d.]+$/.test(value) ? new Exact(value).abs() : null,
+    date: /^\d{4}-/.test(value) ? (readDate(value)[0] ?? null) : null,
     inputs,
     faults: [...new Set(faults)],
     roots: all(({ roots }) => roots),
@@ -101,7 +107,7 @@ function traceInput(input: Input, { sources, workings, cues }: Setting): TracedI
   };
   const among = (candidates: readonly Source[], origin: 'source' | 'uncited'): TracedInput | null => {
     for (const source of candidates) {
-      const measures = measuresIn(source, input);
+      const measures = measuresIn(source, input, sources);
       const measure = measures.find((each) => Object.values(each).flat().length > 0) ?? measures[0];
       if (!measure) continue;
       const isBareRate = measures.every(({ units }) => units.some(isRate));
@@ -114,25 +120,51 @@ function traceInput(input: Input, { sources, workings, cues }: Setting): TracedI
   const documents = cues !== null && isStructural(input) ? [] : [...sources.cited, ...tables, ...sources.supplied];
   const direct = among([sources.asker, ...documents], 'source');
   if (direct) return direct;
-  const earlier = workings.filter((working) => token.type === 'number' && carriesOn(token, working));
+  const earlier = workings.filter((working) => carriesOn(token, working));
   const working = earlier.find(({ faults }) => faults.length === 0) ?? earlier[0];
   if (working) {
     const { expression, roots, faults, measure } = working;
     return { ...untraced, origin: 'working', from: expression, roots, faults, measure };
   }
-  if (cues !== null && isConstant(input, cues)) return { ...untraced, origin: 'constant', from: 'a constant' };
+  const spans = yearsSpanned(sources.asker.figures());
+  if (cues !== null && isConstant(input, cues, spans)) return { ...untraced, origin: 'constant', from: 'a constant' };
   return among(shown, 'uncited') ?? untraced;
 }
 
 /** One for each place where the source holds the input. */
-function measuresIn(source: Source, { token }: Input): Measure[] {
-  if (token.type === 'date') return datesIn(source, [token.date]).map(() => ({ ...NO_MEASURE, units: ['day'] }));
+function measuresIn(source: Source, { token }: Input, sources: Sources): Measure[] {
+  if (token.type === 'date') return holdsDate(source, token, sources) ? [{ ...NO_MEASURE, units: ['day'] }] : [];
   const amounts = source.figures().flatMap((figure) => (figure.kind === 'amount' ? readingsOf(figure) : []));
   return amounts.flatMap((amount) => measureAs(token, amount, source) ?? []);
 }
 
+/** The calculator needs a whole date, so "15 March" may be given a year near one in the case, and a month either end. */
+function holdsDate(source: Source, { date }: DateToken, { asker, supplied }: Sources): boolean {
+  if (datesIn(source, [date]).length > 0) return true;
+  const years = [source, asker, ...supplied].flatMap((each) => yearsIn(each.figures()));
+  const isNearYear = years.some((year) => Math.abs(year - date.year) <= 1);
+  const isMonthEnd = date.day === 1 || date.day === DateTime.utc(date.year, date.month).daysInMonth;
+  return source
+    .figures()
+    .flatMap((figure) => (figure.kind === 'date' ? figure.readings : []))
+    .some(
+      (found) => coversDate(found, date) && (found.year !== null || isNearYear) && (found.day !== null || isMonthEnd),
+    );
+}
+
+/** A period must keep its unit: 7 working days are not 7 days, though 2 weeks are 14. */
+function measurePeriod(token: NumberToken, typed: Unit, amount: Amount, source: Source): Measure | null {
+  const isUnlabelled = source.kind === 'asker' ? isBare(amount) : takesTableUnits(amount, source);
+  const unit = amount.unit ?? (isUnlabelled ? typed : null);
+  const fraction = unit && conversion(unit, typed);
+  const isSame = fraction && amount.face.times(fraction[0]).equals(token.value.abs().times(fraction[1]));
+  return isSame ? { ...NO_MEASURE, units: [typed] } : null;
+}
+
 /** An input may be an amount in full, at its face value, in another scale, or a rate as 0.05 or 1.05. */
 function measureAs(token: NumberToken, amount: Amount, source: Source): Measure | null {
+  const period = unitOf(token.unit ?? undefined);
+  if (period && isPeriod(period)) return measurePeriod(token, period, amount, source);
   const value = token.value.abs();
   const { face, power, unit, currency } = amount;
   const rateUnit = isRate(unit) ? unit : null;
@@ -158,7 +190,8 @@ function measureAs(token: NumberToken, amount: Amount, source: Source): Measure 
 }
 
 /** An earlier result may be typed in again rounded, or as a percentage. */
-function carriesOn(token: NumberToken, { size }: Working): boolean {
+function carriesOn(token: Input['token'], { size, date }: Working): boolean {
+  if (token.type === 'date') return date !== null && coversDate(token.date, date);
   const value = token.value.abs();
   if (!size) return false;
   return [size, size.times(100), size.dividedBy(100)].some((form, index) => {

@@ -2,16 +2,16 @@ import { citationOf, type Passage } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Evidence, Finding } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
-import { claimAt, type Draft, parseDraft } from '../draft/draft.js';
+import { claimAt, type Draft, originalSpan, parseDraft } from '../draft/draft.js';
 import { linksIn } from '../draft/links.js';
 import { normalise } from '../draft/normalised.js';
 import { isQuoted, isTerm, type Quotation } from '../draft/quotations.js';
 import { excerpt, wordsOf } from '../draft/spans.js';
-import { traceCalculations, type Working } from './calculations.js';
-import { checkRates } from './rates.js';
+import { traceCalculations } from './calculations.js';
+import { checkInputs } from './input-findings.js';
 import { gatherSources, type Materials, type Source, type Sources, sourceCited, sourcesFor } from './sources.js';
-import { checkStatements } from './statements.js';
-import { type Trace, traceFigures } from './trace.js';
+import { traceFigures } from './trace.js';
+import { checkUncited } from './uncited.js';
 
 const MOST_FINDINGS = 20;
 
@@ -35,10 +35,9 @@ function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Eviden
     ...checkLinks(draft, sources),
     ...checkCitations(draft, sources),
     ...[...misquoted.values()].flatMap((finding) => finding ?? []),
-    ...checkInputs(context.workings, traces),
-    ...checkRates(traces),
+    ...checkInputs(context, traces),
     ...traces.flatMap(({ finding }) => finding ?? []),
-    ...checkStatements(context, traces),
+    ...checkUncited(context, traces),
   ];
   return {
     findings: distinct(findings, ({ text }) => text).slice(0, MOST_FINDINGS),
@@ -50,20 +49,18 @@ function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Eviden
   };
 }
 
-function checkLinks({ text, links }: Draft, { asker, supplied }: Sources): Finding[] {
+function checkLinks(draft: Draft, { asker, supplied }: Sources): Finding[] {
   const trusted = [asker, ...supplied.filter(({ kind }) => kind === 'given')];
   const allowed = new Set(trusted.flatMap((source) => linksIn(source.text)));
-  return links
-    .map(({ start, end }) => text.slice(start, end))
-    .filter((link) => !allowed.has(link))
-    .map((link) => ({
-      kind: 'link',
-      text: `The link ${excerpt(link)} was not in the question. Leave it out: an answer carries no links.`,
-    }));
+  return draft.links.flatMap((span): Finding[] => {
+    const link = draft.text.slice(span.start, span.end);
+    const text = `The link ${excerpt(link)} was not in the question. Leave it out: an answer carries no links.`;
+    return allowed.has(link) ? [] : [{ kind: 'link', text, span: originalSpan(draft, span) }];
+  });
 }
 
-function checkCitations({ citations }: Draft, sources: Sources): Finding[] {
-  return citations
+function checkCitations(draft: Draft, sources: Sources): Finding[] {
+  return draft.citations
     .filter((citation) => !sourceCited(sources, citation))
     .map((citation) => {
       const shown = [...sources.shown.values()];
@@ -71,7 +68,8 @@ function checkCitations({ citations }: Draft, sources: Sources): Finding[] {
       const choices = (sameDoc.length > 0 ? sameDoc : shown).slice(0, 6).map(({ name }) => name);
       const hint =
         choices.length > 0 ? `Those returned include ${choices.join(', ')}.` : 'None was returned: search first.';
-      return { kind: 'citation', text: `${citationOf(citation)} is not a page that a tool returned. ${hint}` };
+      const text = `${citationOf(citation)} is not a page that a tool returned. ${hint}`;
+      return { kind: 'citation', text, span: originalSpan(draft, citation) };
     });
 }
 
@@ -94,7 +92,8 @@ function misquotation(quotation: Quotation, draft: Draft, sources: Sources, step
       }`
     : 'on a cited page';
   const hint = other ? `It is on ${other.name}.` : 'Quote the exact words, or take away the quotation marks.';
-  return { kind: 'quotation', text: `The quotation "${excerpt(quotation.words)}" is not ${place}. ${hint}` };
+  const text = `The quotation "${excerpt(quotation.words)}" is not ${place}. ${hint}`;
+  return { kind: 'quotation', text, span: originalSpan(draft, quotation) };
 }
 
 /** A draft may repeat its own query, so long as it says that this is what it looked for. */
@@ -102,26 +101,6 @@ function wasSearchedFor(quotation: Quotation, { masked }: Draft, steps: readonly
   if (!/\b(?:search|look|quer|tried|match)/i.test(masked.slice(Math.max(0, quotation.start - 150), quotation.start)))
     return false;
   return steps.some((step) => isQuoted(quotation, normalise(JSON.stringify(step.arguments ?? ''))));
-}
-
-/**
- * A calculation counts if the draft gives its result, so that one abandoned in a repair does not hold the case.
- * A comparison leaves no figure behind, so the last one always counts.
- */
-function checkInputs(workings: readonly Working[], traces: readonly Trace[]): Finding[] {
-  const used = [...traces.map(({ working }) => working), workings.findLast(({ size }) => size === null)];
-  return [...new Set(used)].flatMap((working) =>
-    (working?.faults ?? []).map(({ text, origin, from }): Finding => {
-      const fault =
-        origin === 'uncited'
-          ? `comes from ${from}, which the draft does not cite`
-          : 'is not on a cited page, in an earlier result or in the question';
-      return {
-        kind: 'input',
-        text: `The input ${text} behind the calculation ${excerpt(working?.expression ?? '')} ${fault}.`,
-      };
-    }),
-  );
 }
 
 /** Of the passages shown from one page, the one that holds most of the words and numbers that cite it. */

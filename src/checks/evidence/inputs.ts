@@ -69,12 +69,15 @@ export function isStructural({ token, role }: Input): boolean {
   return role === 'count' || role === 'percentage' || token.value.isZero() || token.value.equals(1);
 }
 
-export function isConstant(input: Input, cues: string): boolean {
+/** `spans` are the counts of years that the question covers, as in the root of a growth rate. */
+export function isConstant(input: Input, cues: string, spans: readonly number[]): boolean {
   const { token, role } = input;
   if (token.type === 'date') return false;
   const value = token.value.toNumber();
   if (isStructural(input)) return true;
-  if (token.unit !== null) return value === 1 && token.unit === '%';
+  // 100%, or one day to count both ends of a period or to find yesterday.
+  if (token.unit !== null) return value === 1 && (token.unit === '%' || token.unit === 'day');
+  if (role === 'factor' && spans.includes(value)) return true;
   if (value === 100) return role === 'factor' || /%|per ?cent/i.test(cues);
   return role === 'factor' && CONVERSIONS.some(([factors, cue]) => factors.includes(value) && cue.test(cues));
 }

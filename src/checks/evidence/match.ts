@@ -28,6 +28,10 @@ export function matchesIn(source: Source, stated: Stated): Figure[] {
   const { figure } = stated;
   if (figure.kind === 'date') return datesIn(source, figure.readings);
   if (figure.kind === 'label') return labelsIn(source, figure);
+  if (figure.kind === 'time')
+    return source
+      .figures()
+      .filter((found) => found.kind === 'time' && anyPair(figure.minutes, found.minutes, Object.is));
   const amount = { ...stated, figure };
   const exact = amountsIn(source, amount, isEqual, 0);
   return [...new Set([...exact, ...amountsIn(source, amount, isRounded, roundingReach(amount))])];
@@ -79,6 +83,8 @@ export function readingsOf(amount: Amount): Amount[] {
 
 /** The face values that a source's amount could have when written in the stated unit and scale. */
 function restate(found: Amount, source: Source, { figure, powers }: Stated<Amount>): Decimal[] {
+  // A cell that holds 0 is nothing in any unit.
+  if (found.face.isZero() && isBare(found)) return [found.face];
   if (!currencyFits(found, source, figure)) return [];
   if (figure.unit) return inUnit(found, source, figure);
   if (found.unit) return isBare(figure) ? [found.face] : [];
@@ -142,7 +148,7 @@ export function roundsTo(value: Decimal, { figure: { face, places }, hedge }: St
 
 export function datesIn(source: Source, readings: readonly WrittenDate[]): DateFigure[] {
   const dates = source.figures().filter((found) => found.kind === 'date');
-  const whole = dates.filter((found) => anyPair(readings, found.readings, covers));
+  const whole = dates.filter((found) => anyPair(readings, found.readings, coversDate));
   if (whole.length > 0) return whole;
   // A table's heading gives the day once, above a row of years.
   const years = new Set(
@@ -156,7 +162,7 @@ export function datesIn(source: Source, readings: readonly WrittenDate[]): DateF
       found.readings[0]?.year === null ||
       /^(?:,| \|| and)? (?:19|20)\d\d/.test(source.text.slice(found.end, found.end + 10)),
   );
-  return headings.filter((found) => anyPair(dayAndMonths, found.readings, covers));
+  return headings.filter((found) => anyPair(dayAndMonths, found.readings, coversDate));
 }
 
 function anyPair<T>(firsts: readonly T[], seconds: readonly T[], fit: (first: T, second: T) => boolean): boolean {
@@ -164,7 +170,7 @@ function anyPair<T>(firsts: readonly T[], seconds: readonly T[], fit: (first: T,
 }
 
 /** A draft may say less of a date than its source, but not more. */
-function covers(stated: WrittenDate, found: WrittenDate): boolean {
+export function coversDate(stated: WrittenDate, found: WrittenDate): boolean {
   return (
     stated.month === found.month &&
     (stated.year ?? found.year) === found.year &&
@@ -182,7 +188,10 @@ function labelsIn(source: Source, label: Label): Figure[] {
     );
   });
   // "CET1" may be printed "CET 1". The label then stands for itself, with no place in the source.
+  const texts = [source.normalised(), normalise(source.name)];
   const spelt =
-    found.length === 0 && /\p{L}/u.test(label.key) && findRun(source.normalised(), normalise(label.key).run) >= 0;
+    found.length === 0 &&
+    /\p{L}/u.test(label.key) &&
+    texts.some((text) => findRun(text, normalise(label.key).run) >= 0);
   return spelt ? [{ ...label, start: 0, end: 0 }] : found;
 }

@@ -4,10 +4,11 @@ import { excerpt, type Span, textAfter, textBefore, wordsOf } from '../draft/spa
 import type { Source } from './sources.js';
 import type { ClaimedFigure } from './stated.js';
 
+// A page may hold a figure several times. These choose the place to show an officer, and never raise a finding.
+
 /** Characters on either side of a figure that count as its surroundings. */
-export const REACH = 70;
+const REACH = 70;
 const MOST_WORDS = 8;
-export const MOST_COMPARED = 1000;
 
 interface Neighbours {
   /** Nearest first. */
@@ -37,25 +38,25 @@ function sharedRun(ours: readonly string[], theirs: readonly string[]): number {
 }
 
 /** Of these figures in a source, the one whose neighbouring words are most like the draft's. */
-export function closest(
+export function closestMatch(
   figures: readonly Figure[],
   source: Source,
   stated: ClaimedFigure,
   draft: Draft,
-): { figure: Figure; likeness: number } | undefined {
+): Figure | undefined {
   const ours = neighboursOf(stated.figure, draft.masked);
   let best: { figure: Figure; likeness: number } | undefined;
-  for (const figure of figures.slice(0, MOST_COMPARED)) {
+  for (const figure of figures) {
     const theirs = neighboursOf(figure, source.text);
     const likeness = sharedRun(ours.before, theirs.before) + sharedRun(ours.after, theirs.after);
     if (!best || likeness > best.likeness) best = { figure, likeness };
   }
-  return best;
+  return best?.figure;
 }
 
 const LONGEST_ROW = 300;
 
-export function lineOf(span: Span, text: string): string {
+function lineOf(span: Span, text: string): string {
   const before = textBefore(text, span, LONGEST_ROW).split('\n').at(-1);
   const after = textAfter(text, span, LONGEST_ROW).split('\n')[0];
   return `${before}${text.slice(span.start, span.end)}${after}`;

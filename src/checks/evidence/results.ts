@@ -2,14 +2,20 @@ import type { Decimal } from 'decimal.js';
 import { timesTenTo } from '../../domain/numbers.js';
 import type { Amount } from '../draft/figures.js';
 import type { Working } from './calculations.js';
-import { roundsTo, type Stated } from './match.js';
+import { coversDate, roundsTo, type Stated } from './match.js';
 
-/** Whether a draft's amount is this calculation's result, in a unit that its inputs allow. */
-export function isResultOf(working: Working, stated: Stated<Amount>): boolean {
-  const { currency } = stated.figure;
+/** Whether a draft's figure is this calculation's result: its date, or its amount in a unit that the inputs allow. */
+export function isResultOf(working: Working, stated: Stated): boolean {
+  const { figure } = stated;
+  const { date } = working;
+  if (date && figure.kind === 'date') return figure.readings.some((reading) => coversDate(reading, date));
+  if (figure.kind !== 'amount') return false;
+  if (date) return figure.isYear && figure.face.toNumber() === date.year;
+  const { currency } = figure;
   const { currencies } = working.measure;
   if (currency && currencies.length > 0 && !currencies.includes(currency)) return false;
-  return !repeatsAsker(working) && facesOf(working, stated).some((face) => roundsTo(face, stated));
+  const amount = { ...stated, figure };
+  return !repeatsAsker(working) && facesOf(working, amount).some((face) => roundsTo(face, amount));
 }
 
 /** What the result would read as in the stated figure's unit and scale. */

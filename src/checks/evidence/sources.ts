@@ -11,7 +11,7 @@ import { type Amount, amountOf, type Figure, findFigures } from '../draft/figure
 import { type NormalisedText, normalise } from '../draft/normalised.js';
 import { blank, spanOf, visible } from '../draft/spans.js';
 import { type TableUnits, tableUnitsOf } from '../draft/units.js';
-import { runsOf, stemsOf } from './wording.js';
+import { stemsOf } from './stems.js';
 
 /** A text that a draft may draw on. Most pages shown are never cited, so each reading waits until it is needed. */
 export interface Source {
@@ -23,7 +23,6 @@ export interface Source {
   figures(): Figure[];
   tableUnits(): TableUnits;
   stems(): Set<string>;
-  runs(): Set<string>;
   normalised(): NormalisedText;
 }
 
@@ -51,7 +50,7 @@ export interface Materials {
 }
 
 /** Only passages and listings are taken from a step. The rest of a result may echo the model, or be written by one. */
-export function gatherSources({ questions, steps, today, given }: Materials, draft: Draft): Sources {
+export function gatherSources({ questions, steps, shelf, today, given }: Materials, draft: Draft): Sources {
   const sound = steps.filter((step) => !step.isError);
   const asker = sourceOf('asker', '', questions.toReversed().join('\n\n'));
   const listings = listingsIn(steps);
@@ -61,6 +60,7 @@ export function gatherSources({ questions, steps, today, given }: Materials, dra
     sourceOf('listing', 'the list of documents', describeListings(listings)),
   ];
   const shown = shownSources(sound, asker);
+  for (const source of sourcesOf(draft.citations, { shown })) shown.set(source.name, withRestOfPage(source, shelf));
   return { shown, cited: sourcesOf(draft.citations, { shown }), asker, supplied, listings };
 }
 
@@ -98,12 +98,31 @@ function shownSources(steps: readonly Step[], asker: Source): Map<string, Source
   return new Map(sources.map((source) => [source.name, source]));
 }
 
-function headingOf({ doc, title, date, section, tableHead }: Passage): string {
+/** The far parts of a longer page say nothing of the passage shown. */
+const LONGEST_PAGE = 24_000;
+const MOST_PAGES_OF_A_TABLE = 4;
+const ROW = /\d.* \| | \| .*\d/;
+
+/** A passage is often cut off from its table's heading, its dates and its paragraph's number, so these are added. */
+function withRestOfPage(source: Source, shelf: Materials['shelf']): Source {
+  const [shown] = source.passages;
+  if (!shelf || !shown?.page) return source;
+  const whole = shelf.page(shown.doc, shown.page);
+  if (whole.sha256 !== shown.sha256 || whole.text.length > LONGEST_PAGE) return source;
+  // A table that runs on from earlier pages has its heading there.
+  const earlier: string[] = [];
+  for (let page = shown.page, text = whole.text; page > 1 && earlier.length < MOST_PAGES_OF_A_TABLE - 1; page--) {
+    if (!text.split(/\n+/, 4).some((line) => ROW.test(line))) break;
+    text = shelf.page(shown.doc, page - 1).text.slice(-LONGEST_PAGE);
+    if (!ROW.test(text)) break;
+    earlier.push(text);
+  }
+  return sourceOf('page', source.name, source.text, source.passages, { rest: whole.text, earlier });
+}
+
+function headingOf({ doc, title, date, section, tableHead = '' }: Passage): string {
   const years = doc.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
-  return (
-    [title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ') +
-    (tableHead ? `\n${tableHead}` : '')
-  );
+  return `${[title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ')}\n${tableHead}`;
 }
 
 /** A table's result repeats its filter. A number there came from the model, unless the asker gave it. */
@@ -132,21 +151,44 @@ function describeListings(listings: readonly Listing[]): string {
   return [`${listings.length} files: ${listings.length - tables} documents and ${tables} tables`, ...lines].join('\n');
 }
 
-function sourceOf(kind: Source['kind'], name: string, original: string, passages: Passage[] = []): Source {
-  const text = visible(original);
-  const figures = lazy(() => [...findFigures(text), ...impliedAmounts(text)]);
-  const tableUnits = lazy(() => tableUnitsOf(text, blank(text, figures(), ' ')));
+/** What the model was not shown: the whole page, and the earlier pages of a table that it continues. */
+interface Unseen {
+  rest: string;
+  earlier: readonly string[];
+}
+
+function sourceOf(
+  kind: Source['kind'],
+  name: string,
+  shown: string,
+  passages: Passage[] = [],
+  unseen?: Unseen,
+): Source {
+  const seen = visible(shown);
+  const text = unseen ? `${seen}\n\n${visible(unseen.rest)}` : seen;
+  const all = lazy(() => [...findFigures(text), ...impliedAmounts(text)]);
   return {
     kind,
     name,
     text,
     passages,
-    figures,
-    tableUnits,
+    // A short number that the model never saw is a guess, and a page holds many by chance.
+    figures: lazy(() => all().filter((figure) => figure.start < seen.length || !isShortNumber(figure))),
+    tableUnits: lazy(() => (unseen?.earlier ?? []).reduce(inheritUnits, tableUnitsOf(text, all()))),
     stems: lazy(() => stemsOf(text)),
-    runs: lazy(() => runsOf(text)),
     normalised: lazy(() => normalise(text)),
   };
+}
+
+function isShortNumber(figure: Figure): boolean {
+  return figure.kind === 'amount' && !figure.isYear && figure.face.precision() < 3;
+}
+
+/** A page's own heading comes before an earlier page's. */
+function inheritUnits(own: TableUnits, earlierPage: string): TableUnits {
+  if (own.powers.length > 0) return own;
+  const { powers, units } = tableUnitsOf(earlierPage, findFigures(earlierPage));
+  return { ...own, powers, units: [...own.units, ...units] };
 }
 
 function lazy<T extends object>(make: () => T): () => T {

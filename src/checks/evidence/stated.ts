@@ -1,14 +1,17 @@
 import type { Claim } from '../draft/claims.js';
 import { claimAt, type Draft } from '../draft/draft.js';
-import { type Amount, type Figure, isBare } from '../draft/figures.js';
-import { blank, textAfter, textBefore } from '../draft/spans.js';
+import { type Amount, type Figure, isBare, yearsIn } from '../draft/figures.js';
+import { textAfter, textBefore } from '../draft/spans.js';
 import { conversion, tableUnitsOf } from '../draft/units.js';
 import type { Stated } from './match.js';
-import { RULE_WORD } from './phrases.js';
 
 export interface ClaimedFigure extends Stated {
   claim: Claim;
 }
+
+/** A word that makes a figure near it a rule's, not a measurement's. */
+export const RULE_WORD =
+  /\b(?:minimum|maximum|limit|cap|ceiling|floor|threshold|allowance|entitlement|deadline|require\w*|must|shall)\b/i;
 
 const HEDGES = 'about|around|roughly|approximately|approx\\.?|nearly|almost|some|circa|close to|just under';
 const ABOUT = new RegExp(`(?:\\b(?:${HEDGES})|[~≈])[\\s*_]{0,3}$`, 'i');
@@ -17,7 +20,7 @@ const OVER = /\b(?:over|more than|above)[\s*_]{1,3}$/i;
 /** The figures in a draft that claim something: not its list numbers, page numbers or unit constants. */
 export function claimedFigures(draft: Draft): ClaimedFigure[] {
   const { masked, figures } = draft;
-  const { powers } = tableUnitsOf(masked, blank(masked, figures, ' '));
+  const { powers } = tableUnitsOf(masked, figures);
   return figures.flatMap((figure, index) => {
     const claim = claimAt(draft, figure.start);
     if (!claim || claimsNothing(figure, claim, draft)) return [];
@@ -44,6 +47,8 @@ const OPERATOR_BEFORE = /(?:[×*/÷]| x|multiplied by|divided by) ?$/;
 const IN_A_PERIOD = /^ (?:in|to) (?:a|an|the|each) (?:year|week|day|hour)\b/;
 const IN_ONE: Record<string, number[]> = { month: [12], week: [52], day: [7, 360, 365, 366], hour: [24], minute: [60] };
 
+const OVER_YEARS = /^[*_]{0,2} (?:[a-z]+ ){0,2}(?:average|mean|CAGR|compound|growth|trend)\b/i;
+
 function claimsNothing(figure: Figure, claim: Claim, draft: Draft): boolean {
   if (figure.kind !== 'amount') return figure.kind === 'label' && figure.isMarker;
   const [before, after] = [textBefore(draft.masked, figure, 16), textAfter(draft.masked, figure, 40)];
@@ -51,9 +56,25 @@ function claimsNothing(figure: Figure, claim: Claim, draft: Draft): boolean {
   if (face === 100 && OPERATOR_BEFORE.test(before) && !/\*\*$| \*$/.test(before) && !figure.currency) return true;
   if (figure.unit && IN_ONE[figure.unit]?.includes(face) && IN_A_PERIOD.test(after) && claim.own.length === 0)
     return true;
+  if (isYardstick(figure, before, claim)) return true;
+  if (figure.unit === 'year' && OVER_YEARS.test(after) && yearsSpanned(draft.figures).includes(face)) return true;
   if (!isBare(figure) || face > 10 || figure.places > 0) return false;
   if (OF_THE_ANSWER.test(after) || (figure.counts && face === itemsListed(claim, draft))) return true;
   return figure.inWords && isOwnCount(figure, before, claim);
+}
+
+/** A ratio is said to be "below 1.0x" or "above zero", which no page need say. */
+function isYardstick(figure: Amount, before: string, claim: Claim): boolean {
+  const isPlain = figure.unit === 'times' || (isBare(figure) && !figure.counts);
+  const isOneOrZero = figure.face.equals(1) || figure.face.isZero();
+  return isPlain && isOneOrZero && /\b(?:above|below|under|over|than) $/i.test(before) && !RULE_WORD.test(claim.text);
+}
+
+/** From 2020 to 2022 is two years of growth, and three years to average. */
+export function yearsSpanned(figures: readonly Figure[]): number[] {
+  const years = yearsIn(figures);
+  const span = Math.max(...years) - Math.min(...years);
+  return span > 0 ? [span, span + 1] : [];
 }
 
 /** "One" is mostly a pronoun, and a small count in words away from any citation is the draft's own. */

@@ -40,8 +40,8 @@ export interface Brief {
 export type ReaderMaterials = Materials & Required<Pick<Materials, 'shelf'>> & { draft: string };
 
 /** Throws a PlainError if a page cannot be opened or a limit is passed. */
-export function prepareBrief({ draft: written, ...materials }: ReaderMaterials): Brief {
-  const { steps, questions, today, given = [], shelf } = materials;
+export function prepareBrief({ draft: written, shelf, ...materials }: ReaderMaterials): Brief {
+  const { steps, questions, today, given = [] } = materials;
   const draft = parseDraft(written, steps);
   const sources = gatherSources(materials, draft);
   const namesOf = (citations: readonly Citation[]): string[] => sourcesOf(citations, sources).map(({ name }) => name);

@@ -4,7 +4,7 @@ import type { Chat } from '../../models/chat.js';
 import { originalSpan } from '../draft/draft.js';
 import { isQuoted } from '../draft/quotations.js';
 import { contains, excerpt, visible, wordsOf } from '../draft/spans.js';
-import { FINDS_NOTHING } from '../evidence/phrases.js';
+import { FINDS_NOTHING } from '../evidence/assertions.js';
 import { type Brief, CALCULATIONS, type NumberedClaim, prepareBrief, type ReaderMaterials } from './brief.js';
 import { INSTRUCTIONS, parseReply, REPLY_SCHEMA, type Reply } from './prompt.js';
 
