@@ -12,9 +12,9 @@ import type { Environment } from '../settings.js';
 import { wholeNumber } from '../whole-number.js';
 import { embedderFor } from '../wiring/embedder.js';
 import { withLibrary } from '../wiring/library.js';
-import { modelsFor, readerModelFor } from '../wiring/models.js';
+import { modelsFor } from '../wiring/models.js';
 import { loadPolicyFor } from '../wiring/policy.js';
-import { screenFor, unrecordedChat } from '../wiring/screen.js';
+import { readersFor, screenFor, unrecordedChat } from '../wiring/screen.js';
 import { openTerminal } from '../wiring/terminal.js';
 
 interface Flags {
@@ -126,14 +126,14 @@ async function answers(file: string, env: Environment): Promise<Report> {
 function drafts(file: string, env: Environment): Promise<Report> {
   const lines = readJsonLines(file, draftLine);
   const { firm, askInstead } = loadPolicyFor(env);
-  const model = env.SCREEN_MODEL?.toLowerCase() === 'off' ? null : readerModelFor(env);
-  if (!model) tell('The second reader is off or has no model, so code is scored alone.');
+  const { readers, skipped } = readersFor(env, modelsFor(env));
+  for (const cause of skipped) tell(`${cause} Code is scored alone.`);
   return withLibrary(env, {}, async (library) => {
     const score = await scoreDrafts(lines, {
       shelf: library.shelf(),
       today: DateTime.now().setZone(firm.timeZone).toFormat('yyyy-MM-dd'),
       given: [firm.profile, askInstead],
-      reader: model && unrecordedChat([model]),
+      reader: unrecordedChat(readers),
     });
     return { figures: score, text: describeDraftScore(score) };
   });
