@@ -72,6 +72,10 @@ for (const length of [20_000, 80_000]) {
     `Slowest page of ${length} characters of one pattern: ${slowest((pattern) => check(USUAL, filled(pattern, length)))}`,
   );
 }
+const amounts = Array.from({ length: 120 }, (_, n) => `$${1009 + n * 7} and ${n + 1}.3%`);
+const unsourced = amounts.map((pair, n) => `${pair}, so ${n}.777% or $${n}.01 [a.pdf p.1].`).join('\n');
+const searching = millisecondsFor(() => check(unsourced, amounts.join('\n')));
+console.log(`240 figures with no source, each tried as arithmetic on 240 others: ${searching} ms`);
 
 for (const expression of ['9^9^9', `${filled('1.1^0.3+', 3990)}1`, `${filled('1.00001^999999+', 3990)}1`]) {
   const time = millisecondsFor(() => {

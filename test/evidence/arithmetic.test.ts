@@ -19,6 +19,7 @@ describe('one step of arithmetic on cited figures', () => {
     ['Of $700 million, 90% is spent [a.pdf p.1]. That is @.', '$630 million', '$630 billion'],
     [`${SALES} They rose by @.`, '$300 million', '$310 million'],
     [`${SALES} They rose by @.`, '$0.3 billion', '€300 million'],
+    ['Sales rose @ to $4,200 million from $3,900 million [a.pdf p.1].', '7.7%', '8.7%'],
     [`${SALES} They rose by @.`, '7.7%', '7.9%'],
     [`${SALES} That is @ as much.`, '1.08 times', '1.18 times'],
     ['Hold 9% and a buffer of 2.5%, so @ is required in total [a.pdf p.1].', '11.5%', '12%'],
@@ -49,6 +50,7 @@ describe('one step of arithmetic on cited figures', () => {
 
   it.each([
     ['it is put as the page’s limit', 'Hold 9% and a buffer of 2.5%, and the minimum is 6.5% [a.pdf p.1].'],
+    ['it is put as the page’s figure', 'Sales were $4,200 million, $3,900 million and $300 million [a.pdf p.1].'],
     ['its operands are all the asker’s', 'You have 40 and 25 files. That is 65.'],
     ['it takes two steps', `${SALES} On average they were $4,050 million.`],
     ['it counts working days', 'Reply within 3 working days [a.pdf p.1]. That is by 18 March 2027.'],

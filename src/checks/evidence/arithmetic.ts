@@ -2,7 +2,7 @@ import type { Decimal } from 'decimal.js';
 import { DateTime } from 'luxon';
 import { Exact, timesTenTo } from '../../domain/numbers.js';
 import { type Amount, type DateFigure, type Figure, isBare, type TimeFigure } from '../draft/figures.js';
-import { textAfter } from '../draft/spans.js';
+import { textAfter, textBefore } from '../draft/spans.js';
 import { conversion, isPeriod, isRate, type Unit } from '../draft/units.js';
 import { coversDate, roundsTo } from './match.js';
 import type { ClaimedFigure } from './stated.js';
@@ -18,26 +18,35 @@ export interface Operand {
   isCited: boolean;
 }
 
-const NEAREST = { exact: 6, rounded: 3 };
+const NEAREST = 3;
+const MOST_PERIODS = 6;
 const SHOWS_WORKING = /[+=]|\b(?:so|total|together|combined|plus|sum|makes?|making|leaves?|leaving|remain\w*|rest)\b/i;
+const CHANGE_BEFORE =
+  /(?:\b(?:by|up|down|or|rose|fell|grew|\w+(?:creased?|clined?)(?: of)?|about|roughly) |\()[*_]{0,2}$/i;
+const CHANGE_AFTER = /^[*_]{0,2} (?:more|less|higher|lower|above|below|increase|decrease|of|left|apart|points?)\b/i;
 
 /** The step that gives the stated figure, such as "100% − 90%"; null if none does. `operands` come nearest first. */
 export function findStep(stated: ClaimedFigure, operands: readonly Operand[], text: string): string | null {
   const { figure, claim, isRule } = stated;
   if (figure.kind === 'date' || figure.kind === 'time') return findShift(figure, operands);
   if (figure.kind !== 'amount' || figure.isYear) return null;
-  // A limit beside a citation reads as the page's own, unless the sentence shows that it was worked out.
-  if (claim.own.length > 0 && (isRule || isPeriod(figure.unit)) && !SHOWS_WORKING.test(claim.text)) return null;
+  if (claim.own.length > 0 && !isPutAsWorkedOut(stated, figure, text)) return null;
   const isPoints = isBare(figure) && /^[*_]{0,2}[ -]points?\b/.test(textAfter(text, figure, 10));
   const target: Amount = isPoints ? { ...figure, unit: 'percent' } : figure;
   const amounts = operands.filter(
     (each): each is AmountOperand => each.figure.kind === 'amount' && !each.figure.isYear,
   );
-  const matches = ({ face }: Result): boolean => face.equals(target.face);
-  const rounds = ({ face }: Result): boolean => roundsTo(face, { ...stated, figure: target });
-  const exact = resultsOf(target, amounts, NEAREST.exact).find(matches);
+  const results = resultsOf(target, amounts);
   const mayRound = !isRule && (target.face.greaterThanOrEqualTo(10) || target.places > 0);
-  return (exact ?? (mayRound ? resultsOf(target, amounts, NEAREST.rounded).find(rounds) : null))?.step ?? null;
+  const rounds = ({ face }: Result): boolean => mayRound && roundsTo(face, { ...stated, figure: target });
+  return (results.find(({ face }) => face.equals(target.face)) ?? results.find(rounds))?.step ?? null;
+}
+
+/** A figure beside a citation reads as the page's own, unless it is put as a total or, if it is no limit, a change. */
+function isPutAsWorkedOut({ claim, isRule }: ClaimedFigure, figure: Amount, text: string): boolean {
+  if (SHOWS_WORKING.test(claim.text)) return true;
+  if (isRule || isPeriod(figure.unit)) return false;
+  return CHANGE_BEFORE.test(textBefore(text, figure, 20)) || CHANGE_AFTER.test(textAfter(text, figure, 16));
 }
 
 interface AmountOperand extends Operand {
@@ -50,9 +59,9 @@ interface Result {
   step: string;
 }
 
-function resultsOf(target: Amount, amounts: readonly AmountOperand[], nearest: number): Result[] {
-  const rates = amounts.filter(({ figure }) => isRate(figure.unit)).slice(0, nearest);
-  const others = amounts.filter(({ figure }) => !isRate(figure.unit)).slice(0, nearest);
+function resultsOf(target: Amount, amounts: readonly AmountOperand[]): Result[] {
+  const rates = amounts.filter(({ figure }) => isRate(figure.unit)).slice(0, NEAREST);
+  const others = amounts.filter(({ figure }) => !isRate(figure.unit)).slice(0, NEAREST);
   const results: Result[] = [];
   const add = (value: Decimal, step: string): void => {
     results.push({ face: value.dividedBy(fullValue({ ...target, face: new Exact(1) })), step });
@@ -105,10 +114,10 @@ const MINUTES_IN_A_DAY = 1440;
 
 /** A date or a time, moved by a period. Working days need the firm's calendar, so they go to the calculator. */
 function findShift(target: DateFigure | TimeFigure, operands: readonly Operand[]): string | null {
-  const starts = operands.filter(({ figure }) => figure.kind === target.kind).slice(0, NEAREST.exact);
+  const starts = operands.filter(({ figure }) => figure.kind === target.kind).slice(0, MOST_PERIODS);
   const periods = operands.filter(({ figure }) => figure.kind === 'amount' && isPeriod(figure.unit));
   for (const start of starts)
-    for (const { figure: period, text, isCited } of periods.slice(0, NEAREST.exact)) {
+    for (const { figure: period, text, isCited } of periods.slice(0, MOST_PERIODS)) {
       if (period.kind !== 'amount' || !period.unit || !(isCited || start.isCited)) continue;
       for (const sign of [1, -1])
         if (reaches(start.figure, sign * period.face.toNumber(), period.unit, target))
