@@ -101,6 +101,7 @@ describe('a figure beside a citation', () => {
     ['by 3 p.m.', '3 am'],
     ['by 3 p.m., in 30 days', '3:30 pm'],
     ['by 3 p.m.', '3 days'],
+    ['a margin of 23.1%', '23'],
     ['the year ended January 28, 2023', 'fiscal 2020'],
     ['in force from January 28, 2023', 'in force from 2022'],
     ['made up of three directors', 'four directors'],

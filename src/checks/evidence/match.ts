@@ -87,7 +87,8 @@ function restate(found: Amount, source: Source, { figure, powers }: Stated<Amoun
   if (found.face.isZero() && isBare(found)) return [found.face];
   if (!currencyFits(found, source, figure)) return [];
   if (figure.unit) return inUnit(found, source, figure);
-  if (found.unit) return isBare(figure) ? [found.face] : [];
+  // The unit may be left off, but a count of 23 is not 23.1% rounded.
+  if (found.unit) return isBare(figure) && (figure.places > 0 || found.face.isInteger()) ? [found.face] : [];
   const theirs = takesTableUnits(found, source) || (found.currency && !found.power) ? source.tableUnits().powers : [];
   const ours = figure.power === 0 && !figure.counts ? powers : [];
   // In a table of thousands, 35,900 is 35.9 million and never 35.9 thousand.
