@@ -89,11 +89,14 @@ function wholeText({ name, passages }: Source, shelf: ReaderMaterials['shelf']):
   if (!shown || shown.page === null) return passages;
   const page = shelf.page(shown.doc, shown.page);
   if (page.sha256 !== shown.sha256) throw new PlainError(`${name} was replaced while the answer was being written.`);
-  return [page];
+  // A table's head may have been carried over from the page before.
+  return [{ ...page, tableHead: page.tableHead ?? passages.find(({ tableHead }) => tableHead)?.tableHead }];
 }
 
 function aboutDocument(page: Passage): string[] {
-  return [page.doc, page.title, page.date, page.section, statusNote(page)].flatMap((fact) => fact ?? []);
+  return [page.doc, page.title, page.date, page.section, page.tableHead, statusNote(page)].flatMap(
+    (fact) => fact ?? [],
+  );
 }
 
 /** What code found apart from passages and sums: a list of documents, or that a search found nothing. */
