@@ -1,8 +1,10 @@
 import type { Exchange, Step } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
 import type { Chat, ToolCall } from '../models/chat.js';
+import { LAST_REPLY } from '../models/markup.js';
 import { TOOL_DEFINITIONS } from '../tools/toolbox.js';
 import { act, MAX_CALLS_IN_A_REPLY, skip, toolName } from './act.js';
+import { describeCoverage, describeLinks } from './cautions.js';
 import { type Outcome, outcomeOf, outOfSteps } from './outcome.js';
 import { type Briefing, openingMessages, revisionRequest, systemPrompt } from './prompt.js';
 
@@ -26,6 +28,8 @@ export interface Research {
   answer(): Promise<Outcome>;
   /** Sends the draft back. A revision has the rounds that `answer` left of `maxSteps`, and always at least one. */
   revise(findings: readonly string[]): Promise<Outcome>;
+  /** What code knows of a draft's limits. They tell of its findings, so they are shown only with it. */
+  cautions(draft: string): string[];
 }
 
 /** Reason, act, observe. The conversation is only ever appended to, since providers bind their reasoning to it. */
@@ -34,6 +38,7 @@ export function startResearch({ chat, shelf, question, history, briefing, maxSte
   const messages = openingMessages(history, question);
   const steps: Step[] = [];
   let rounds = 0;
+  let hurried = false;
 
   async function loop(): Promise<Outcome> {
     do {
@@ -44,7 +49,10 @@ export function startResearch({ chat, shelf, question, history, briefing, maxSte
       if (reply.stop !== 'done' || calls.length === 0) return outcomeOf(reply);
       for (const [index, call] of calls.entries()) {
         const step = index < MAX_CALLS_IN_A_REPLY ? await take(call) : skip(call);
-        messages.push({ role: 'tool', callId: call.id, name: step.tool, text: step.result, isError: step.isError });
+        const warn = rounds === maxSteps - 1 && index === calls.length - 1;
+        hurried ||= warn;
+        const text = warn ? step.result + LAST_REPLY : step.result;
+        messages.push({ role: 'tool', callId: call.id, name: step.tool, text, isError: step.isError });
       }
     } while (rounds < maxSteps);
     return outOfSteps(maxSteps, steps);
@@ -60,6 +68,11 @@ export function startResearch({ chat, shelf, question, history, briefing, maxSte
 
   return {
     answer: loop,
+    cautions(draft) {
+      const answer = { question, draft, steps, shelf };
+      const limit = hurried ? [`I used all ${maxSteps} of my steps, so the answer may be incomplete.`] : [];
+      return [...describeLinks(answer), ...describeCoverage(answer), ...limit];
+    },
     revise(findings) {
       messages.push(revisionRequest(findings));
       return loop();

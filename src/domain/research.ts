@@ -34,8 +34,10 @@ export const step = z.object({
   calculation: quoting(calculation).nullable(),
   /** A model wrote `result`, so it is no source for a figure. */
   modelWritten: z.boolean(),
-  /** For a tool that goes through whole documents: how much of them it showed, in words for the asker. */
-  coverage: z.string().optional(),
+  /** The documents that a tool went through whole. A comparison adds how many differences it found, and which it showed. */
+  coverage: z
+    .object({ of: z.array(z.string()), differences: z.number().optional(), shown: z.array(z.number()).optional() })
+    .optional(),
 });
 export type Step = z.infer<typeof step>;
 

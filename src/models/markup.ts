@@ -15,6 +15,10 @@ export const WHOM_TO_ASK = 'Whom to ask instead: ';
 /** Opens the message that sends a draft back with the evidence check's findings. */
 export const DRAFT_RETURNED = 'The evidence check did not pass your draft:';
 
+/** Ends the last result before the model's last reply. */
+export const LAST_REPLY =
+  '\n\nYour next reply is your last. Answer with what you have, and say what you did not get to.';
+
 /** A passage as a model sees it. */
 export interface ShownPassage {
   cite: string;
@@ -41,6 +45,16 @@ export function showPassage(passage: Passage): string {
     value ? [`${name}="${disarm(value).replace(/\s+/g, ' ').replaceAll('"', '&quot;')}"`] : [],
   );
   return `<document ${attributes.join(' ')}>\n${disarm(passage.text)}\n</document>`;
+}
+
+/** For one of many passages from a document that has been introduced. */
+export function showBriefly(passage: Passage): string {
+  return showPassage({ ...passage, title: '', date: null, status: 'in_force', links: undefined });
+}
+
+/** A document's words that are no one passage of it. */
+export function showData(text: string): string {
+  return `<document>\n${disarm(text)}\n</document>`;
 }
 
 export function readPassages(text: string): ShownPassage[] {

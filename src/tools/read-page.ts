@@ -3,13 +3,15 @@ import type { Passage } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import type { Shelf } from '../library/shelf.js';
 import { showPassage } from '../models/markup.js';
+import { docName } from './reading/excerpts.js';
+import { withSurroundings } from './reading/surroundings.js';
 import { defineTool } from './tool.js';
 
 /** About three dense printed pages. Only a text file with no page breaks runs longer. */
 const MAX_PAGE_CHARACTERS = 24_000;
 
 export const pageSchema = z.object({
-  doc: z.string().trim().min(1).describe('File name'),
+  doc: docName,
   page: z.int().min(1),
 });
 
@@ -27,7 +29,7 @@ export const readPageTool = defineTool({
 export function openPage(shelf: Shelf, doc: string, page: number): { passage: Passage; note: string } {
   const whole = shelf.page(doc, page);
   if (whole.text.trim() === '') throw new PlainError(`Page ${page} of ${whole.doc} has no text that could be read.`);
-  if (whole.text.length <= MAX_PAGE_CHARACTERS) return { passage: whole, note: '' };
+  if (whole.text.length <= MAX_PAGE_CHARACTERS) return { passage: withSurroundings(whole, shelf), note: '' };
   // Cut between words, so that no figure is shown in part.
   const end = whole.text.lastIndexOf(' ', MAX_PAGE_CHARACTERS);
   return {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PlainError } from '../domain/errors.js';
 import type { Shelf } from '../library/shelf.js';
 import { showPassage } from '../models/markup.js';
+import { withSurroundings } from './reading/surroundings.js';
 import { defineTool } from './tool.js';
 
 const DEFAULT_HITS = 5;
@@ -22,7 +23,7 @@ export const searchDocumentsTool = defineTool({
     if (hits.length === 0) return { text: `No matching passages.${note}` };
     // A table is found by a page that describes it, but is cited with no page.
     const passages = hits.map(({ score: _score, ...hit }) =>
-      shelf.document(hit.doc).kind === 'table' ? { ...hit, page: null } : hit,
+      shelf.document(hit.doc).kind === 'table' ? { ...hit, page: null } : withSurroundings(hit, shelf),
     );
     return { text: passages.map(showPassage).join('\n') + note, passages };
   },

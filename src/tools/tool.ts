@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Passage } from '../domain/documents.js';
-import type { Calculation, Calendar } from '../domain/research.js';
+import type { Calculation, Calendar, Step } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
 import type { Chat } from '../models/chat.js';
 
@@ -18,6 +18,7 @@ export interface ToolResult {
   passages?: Passage[];
   calculation?: Calculation;
   modelWritten?: boolean;
+  coverage?: Step['coverage'];
 }
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {

@@ -6,7 +6,10 @@ import { analyseTable } from './analyse-table.js';
 import { decodeArguments, parseArguments } from './arguments.js';
 import { calculateTool } from './calculate.js';
 import { calculateRatioTool } from './calculate-ratio.js';
+import { compareDocumentsTool } from './compare-documents.js';
+import { findInDocumentTool } from './find-in-document.js';
 import { listDocumentsTool } from './list-documents.js';
+import { outlineDocumentTool } from './outline-document.js';
 import { readPageTool } from './read-page.js';
 import { searchDocumentsTool } from './search-documents.js';
 import { summariseSectionTool } from './summarise-section.js';
@@ -16,6 +19,9 @@ export const TOOLS: readonly Tool[] = [
   searchDocumentsTool,
   readPageTool,
   summariseSectionTool,
+  findInDocumentTool,
+  outlineDocumentTool,
+  compareDocumentsTool,
   listDocumentsTool,
   calculateRatioTool,
   calculateTool,
@@ -54,8 +60,17 @@ export async function runTool(name: string, given: unknown, context: ToolContext
   try {
     const tool = toolNamed(name);
     const result = await tool.run(parseArguments(tool.schema, args), { ...context, chat });
-    const { text, passages = [], calculation = null, modelWritten = false } = result;
-    return { tool: name, arguments: args, result: text, isError: false, passages, calculation, modelWritten };
+    const { text, passages = [], calculation = null, modelWritten = false, coverage } = result;
+    return {
+      tool: name,
+      arguments: args,
+      result: text,
+      isError: false,
+      passages,
+      calculation,
+      modelWritten,
+      ...(coverage && { coverage }),
+    };
   } catch (error) {
     if (error instanceof ChatFailed) throw error.cause;
     return failedStep(name, args, messageOf(error));

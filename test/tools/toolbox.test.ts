@@ -15,7 +15,7 @@ function run(name: string, args: unknown, shelf = paperShelf(PAGES), summary: Tu
   return runTool(name, args, { shelf, chat });
 }
 
-it('offers the seven tools with the arguments that scripts rely on', () => {
+it('offers the tools with the arguments that scripts rely on', () => {
   const offered = TOOL_DEFINITIONS.map(({ name, parameters }) => [
     name,
     Object.keys(parameters.properties as object).sort(),
@@ -24,6 +24,9 @@ it('offers the seven tools with the arguments that scripts rely on', () => {
     search_documents: ['doc', 'k', 'query'],
     read_page: ['doc', 'page'],
     summarise_section: ['doc', 'page'],
+    find_in_document: expect.arrayContaining(['doc', 'text']),
+    outline_document: expect.arrayContaining(['doc']),
+    compare_documents: expect.arrayContaining(['before', 'after']),
     list_documents: ['filter'],
     calculate_ratio: ['as_percent', 'denominator', 'numerator'],
     calculate: ['expression'],

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { describeSource } from '../../domain/documents.js';
 import type { Hit } from '../../library/shelf.js';
+import { withSurroundings } from '../../tools/reading/surroundings.js';
 import { questionsFrom } from '../batch.js';
 import { print, printJson, tell } from '../output.js';
 import type { Environment } from '../settings.js';
@@ -29,7 +30,7 @@ export function register(program: Command, env: Environment): void {
         const shelf = library.shelf();
         if (shelf.documents().length === 0) tell('The library is empty. Add to it with: countersign ingest PATH');
         for (const { id, question } of questions) {
-          const hits = await shelf.search(question, flags);
+          const hits = (await shelf.search(question, flags)).map((hit) => withSurroundings(hit, shelf));
           if (flags.json || flags.batch !== undefined) printJson({ id, hits });
           else print(hits.map(describe).join('\n\n') || 'No matching passages.');
         }
@@ -38,5 +39,8 @@ export function register(program: Command, env: Environment): void {
 }
 
 function describe(hit: Hit, rank: number): string {
-  return `${rank + 1}. ${describeSource(hit)}\n${hit.text.replace(/^/gm, '   ')}`;
+  const text = [hit.tableHead && `(Table: ${hit.tableHead})`, hit.text, hit.extent && `(${hit.extent})`]
+    .filter(Boolean)
+    .join('\n');
+  return `${rank + 1}. ${describeSource(hit)}\n${text.replace(/^/gm, '   ')}`;
 }

@@ -1,6 +1,6 @@
 import { NO_USAGE } from '../../domain/research.js';
 import { type AssistantMessage, type ChatRequest, type Message, type Model, ModelError } from '../chat.js';
-import { DRAFT_RETURNED, readPassages, WHOM_TO_ASK } from '../markup.js';
+import { DRAFT_RETURNED, LAST_REPLY, readPassages, WHOM_TO_ASK } from '../markup.js';
 import { standAlone } from './follow-up.js';
 import { route } from './route.js';
 import { keyPoints } from './summary.js';
@@ -53,7 +53,9 @@ function nextMove(system: string, messages: readonly Message[]): AssistantMessag
   });
   const askInstead = system.split(WHOM_TO_ASK)[1]?.split('\n')[0] ?? 'a colleague';
   const script = route({ text: standAlone(questions), askInstead });
-  const results = messages.filter((message) => message.role === 'tool');
+  const results = messages
+    .filter((message) => message.role === 'tool')
+    .map((result) => ({ ...result, text: result.text.replace(LAST_REPLY, '') }));
   const answered = results.length;
   let move = script.next();
   while (!move.done) {
