@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { UsageError } from '../../domain/errors.js';
 import type { Model } from '../../models/chat.js';
 import { listPrice } from '../../models/cost.js';
-import { offlineModel } from '../../models/offline/model.js';
+import { offlineModel, searchOnlyModel } from '../../models/offline/model.js';
 import { type Endpoint, PROVIDERS, type Price, type ProviderName } from '../../models/providers.js';
 import { remoteModel } from '../../models/remote.js';
 import { type Environment, readSettings } from '../settings.js';
@@ -26,12 +26,12 @@ const address = z
   .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' })
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password');
 
-/** The models to try, in order: the main one, any fallback, and last the offline model, which cannot be down. */
+/** The models to try, in order: the main one, any fallback, and last a plain search, which cannot be down. */
 export function modelsFor(env: Environment): [Model, ...Model[]] {
   const main = endpointFor(env, 'MODEL_');
   if (main === null) return [offlineModel];
   const fallback = endpointFor(env, 'FALLBACK_MODEL_');
-  return [remoteModel(main), ...(fallback ? [remoteModel(fallback)] : []), offlineModel];
+  return [remoteModel(main), ...(fallback ? [remoteModel(fallback)] : []), searchOnlyModel];
 }
 
 /** The second reader's model: the agent's, unless READER_ settings choose another. Null if that is the offline model. */

@@ -1,111 +1,113 @@
 import { type Listing, readListings, readPassages } from '../markup.js';
-import { literal } from './quote.js';
-import { code, couldNot, paragraphs, type Query, type Result, type Script, use } from './script.js';
-import { best, overlap, terms } from './words.js';
+import { clip, SENTENCE_BREAK, splitExcerpts } from './excerpts.js';
+import { code, couldNot, literal, paragraphs, type Script, statusWarning, use, wordsBeyond } from './script.js';
+import { stems } from './search.js';
 
 const MAX_LISTED = 30;
-const MAX_PAGES_SUMMARISED = 4;
+const MAX_PAGES = 4;
+const MAX_POINTS = 6;
 
-const ASKS_FOR_SUMMARY = /\b(?:summar(?:y|i[sz]e)|sum up|recap|gist|overview|key points|main points|tl;?dr)\b/i;
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
-const CARDINALS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
-const PAGE_NUMBERS = String.raw`(?:pages? |pg\.? ?|pp?\. ?)(\d+|${CARDINALS.join('|')})(?: ?(?:-|–|to) ?(\d+)| and (\d+))?`;
-const NTH_PAGE = String.raw`(${ORDINALS.join('|')}|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? page`;
-const PAGE = new RegExp(String.raw`\b(?:${PAGE_NUMBERS}|${NTH_PAGE})\b`, 'i');
-/** After any other word, it could be only the end of a name that has spaces. */
-const FILE_NAME = /(?<=^|\b(?:of|in|from|summari[sz]e) )[\p{L}\d_./-]+\.(?:pdf|docx|md|html?|txt)\b/iu;
-
-const LIBRARY = '(?:documents?|docs|files|policies|tables|sources|library|pdfs)';
-const LIST_REQUESTS = [
-  `(?:list|show)(?: me| all| of| the| your| our| available)* ${LIBRARY}`,
-  `(?:what|which) ${LIBRARY} (?:do (?:you|we) have|can you (?:see|search|read|access))`,
-  `(?:what|which) ${LIBRARY} are (?:there|available|indexed|in (?:the|your) library)`,
-  "what(?:['’]s| is) in (?:the|your) library",
-];
-const ASKS_FOR_LIST = new RegExp(
-  String.raw`^(?:please |can you |could you )*(?:${LIST_REQUESTS.join('|')})\b(.*)`,
+const SUMMARY = /\b(?:summar(?:y|i[sz]e)|sum up|recap|gist|overview|(?:key|main) points|tl;?dr)\b/i;
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const CARDINALS = 'one two three four five six seven eight nine ten'.split(' ');
+const PAGE = new RegExp(
+  String.raw`\b(?:(?:pages? ?|pg\.? ?|pp?\.? ?)(\d+|${CARDINALS.join('|')})(?: ?(-|–|to|and) ?(\d+))?|(${ORDINALS.join('|')}) page)\b`,
   'i',
 );
-const FILLER = new Set(
-  terms('document doc file pdf read open short brief quick quickly briefly available library access'),
-);
+const AROUND_A_NAME =
+  'of in on from for this it document doc file attached attachment read open does say one short brief quick';
+const LIBRARY = /\b(?:documents|docs|files|policies|tables|sources|library)\b/i;
+const AROUND_A_LIST = 'list all of your which do we have see search read access there available indexed in';
+const PARAGRAPH_NUMBER = /^\(?(?:\d+(?:\.\d+)*[.)]?|[a-z]+[.)]) (?=\p{Lu})/u;
+const SETS_A_RULE = /\d|\b(?:must|shall|never|only)\b/;
 
-export function* listing({ text }: Query): Script<string | null> {
-  const rest = ASKS_FOR_LIST.exec(text)?.[1];
-  if (rest === undefined) return null;
-  const result = yield* use('list_documents', /\btables\b/i.test(text) ? { filter: 'table' } : {});
+export interface Summary {
+  /** The words that should name a document. */
+  name: string[];
+  /** Null for the whole document. */
+  pages: number[] | null;
+}
+
+export function asksForList(question: string): boolean {
+  return LIBRARY.test(question) && wordsBeyond(AROUND_A_LIST, question.replace(LIBRARY, ' ')).length === 0;
+}
+
+export function* listDocuments(question: string): Script {
+  const result = yield* use('list_documents', /\btables\b/i.test(question) ? { filter: 'table' } : {});
   if (result.isError) return couldNot('list the documents', result);
-  const subject = terms(rest).filter((term) => !FILLER.has(term));
-  const all = readListings(result.text);
-  const found = subject.length > 0 ? bestNamed(all, subject) : all;
-  if (found.length === 0) return subject.length > 0 ? null : 'I found nothing like that in the library.';
-  const more = found.length > MAX_LISTED && 'There are more. Name a subject to narrow the list.';
-  return paragraphs('I can search these:', listOf(found), more);
+  const found = readListings(result.text);
+  return found.length > 0 ? paragraphs('I can search these:', showList(found)) : 'I found no such documents.';
 }
 
-/** A summary of named pages, or of the start of a named document. */
-export function* pageRequest({ text }: Query): Script<string | null> {
-  const pages = pagesIn(text);
-  const subject = terms(text.replace(PAGE, ' ').replace(ASKS_FOR_SUMMARY, ' ')).filter((term) => !FILLER.has(term));
-  if (pages === null && !ASKS_FOR_SUMMARY.test(text)) return null;
-  const file = FILE_NAME.exec(text)?.[0];
-  if (file !== undefined && pages !== null) return yield* summarise(file, pages);
-
-  const library = yield* use('list_documents', file === undefined ? {} : { filter: file });
-  const documents = readListings(library.text).filter((listed) => listed.pages !== undefined);
-  const named = subject.length > 0 ? bestNamed(documents, subject) : documents;
-  const [only] = named;
-  // With no page, words beyond a document's name ask about a topic in it, and a search serves better.
-  if (pages === null && (only === undefined || overlap(subject, nameOf(only)) < new Set(subject).size)) return null;
-  if (only === undefined && !ASKS_FOR_SUMMARY.test(text)) return null;
-  if (only === undefined) return 'I could not tell which document you mean. Ask me to list the documents.';
-  if (named.length > 1) return paragraphs('Which document do you mean?', listOf(named));
-  return yield* summarise(only.doc, pages ?? range(1, only.pages ?? 1));
-}
-
-function* summarise(doc: string, pages: number[]): Script {
-  const results = yield pages
-    .slice(0, MAX_PAGES_SUMMARISED)
-    .map((page) => ({ tool: 'summarise_section', args: { doc, page } }));
-  const more = pages.length > MAX_PAGES_SUMMARISED && 'That is only the start. Name a page to see more.';
-  return paragraphs(...results.map(summaryOf), more);
-}
-
-function summaryOf(result: Result): string {
-  const [page] = readPassages(result.text);
-  if (page === undefined) return couldNot('summarise that page', result);
-  const points = page.text.split('\n').map((point) => `- ${literal(point)}`);
-  const warning = page.status && `**Take care:** that document is marked ${literal(page.status)}.`;
-  return paragraphs(`Main points of ${page.cite}:\n${points.join('\n')}`, warning);
-}
-
-function pagesIn(text: string): number[] | null {
-  const [, first, last, other, ordinal] = PAGE.exec(text) ?? [];
+/** A follow-up that names only a page keeps the earlier document. One may also say which document was meant. */
+export function readSummary(question: string, earlier: Summary | null): Summary | null {
+  const [words = '', first, link, last, ordinal] = PAGE.exec(question) ?? [];
+  const saysWhich = earlier?.name.length === 0;
+  if (words === '' && !SUMMARY.test(question) && !saysWhich) return null;
+  const named = wordsBeyond(AROUND_A_NAME, question.replace(words, ' ').replace(SUMMARY, ' '));
+  const name = named.length > 0 ? named : (earlier?.name ?? []);
   const word = (first ?? ordinal)?.toLowerCase();
-  if (word === undefined) return null;
+  if (word === undefined) return { name, pages: named.length > 0 && !saysWhich ? null : (earlier?.pages ?? null) };
   const page = Math.max(CARDINALS.indexOf(word), ORDINALS.indexOf(word)) + 1 || Number(word);
-  return other === undefined ? range(page, Number(last ?? page)) : [page, Number(other)];
+  return { name, pages: link === 'and' ? [page, Number(last)] : range(page, Number(last ?? page)) };
+}
+
+/** Null if the words are not all in a document's name, for then they ask about something in it. */
+export function* summarise({ name, pages }: Summary): Script<string | null> {
+  const library = yield* use('list_documents', { filter: name.join(' ') });
+  const fitting = readListings(library.text).filter(({ doc, title, pages: length }) => {
+    const own = stems(`${doc} ${title}`);
+    return length !== undefined && stems(name.join(' ')).every((stem) => own.includes(stem));
+  });
+  const meant = fitting.filter(({ doc, origin }) =>
+    name.length > 0 ? `${wordsBeyond(AROUND_A_NAME, doc)}` === `${name}` : origin,
+  );
+  const [only, ...others] = meant.length > 0 ? meant : fitting;
+  const namesFile = /^(?:pdf|docx|txt|md|html)$/.test(name.at(-1) ?? '');
+  if (only === undefined)
+    return namesFile ? 'I could not find a file of that name. Ask me to list the documents.' : null;
+  if (others.length > 0) return paragraphs('Which document do you mean?', showList([only, ...others]));
+  const { doc, pages: length = 1 } = only;
+  const wanted = pages ?? range(1, length);
+  if (wanted.some((page) => page < 1 || page > length)) {
+    return `I could not find that page in ${code(doc)}, which has ${length} ${length === 1 ? 'page' : 'pages'}.`;
+  }
+  const results = yield wanted.slice(0, MAX_PAGES).map((page) => ({ tool: 'summarise_section', args: { doc, page } }));
+  const summaries = results.map((result) => {
+    const [page] = readPassages(result.text);
+    if (page === undefined) return couldNot('summarise that page', result);
+    const points = page.text.split('\n').map((point) => `\n- ${literal(point)}`);
+    return paragraphs(`Key sentences from ${page.cite}:${points.join('')}`, statusWarning(page));
+  });
+  return paragraphs(
+    ...summaries,
+    wanted.length > MAX_PAGES && 'That is only the start. Please name a page to see more.',
+  );
+}
+
+/** A page's own sentences, one a line, in page order. Those that open a section or set a rule are chosen first. */
+export function pickKeySentences(page: string): string {
+  const all = splitExcerpts(page).filter(({ text }) => text !== '');
+  const numbered = all.filter(({ text }) => PARAGRAPH_NUMBER.test(text));
+  const points = (numbered.length > all.length / 2 ? numbered : all).map(({ text, heading }, place, excerpts) => {
+    const [sentence = ''] = text.replace(PARAGRAPH_NUMBER, '').split(SENTENCE_BREAK);
+    const strength = Number(excerpts[place - 1]?.heading !== heading) + Number(SETS_A_RULE.test(sentence));
+    return { sentence, strength };
+  });
+  const chosen = points.toSorted((a, b) => b.strength - a.strength).slice(0, MAX_POINTS);
+  const lines = points.filter((point) => chosen.includes(point)).map(({ sentence }) => sentence);
+  return lines.join('\n') || clip(page.replace(/\s+/g, ' ').trim(), 400);
 }
 
 /** One page more than is summarised is enough to show that there are more. */
 function range(first: number, last: number): number[] {
-  const length = Math.min(Math.max(last - first, 0), MAX_PAGES_SUMMARISED) + 1;
-  return Array.from({ length }, (_, index) => first + index);
+  const length = Math.min(Math.abs(last - first), MAX_PAGES) + 1;
+  return Array.from({ length }, (_, index) => Math.min(first, last) + index);
 }
 
-function bestNamed(documents: readonly Listing[], subject: readonly string[]): Listing[] {
-  return best(documents, (listed) => overlap(subject, nameOf(listed)));
-}
-
-function nameOf({ doc, title }: Listing): string {
-  return `${doc} ${title}`;
-}
-
-function listOf(documents: readonly Listing[]): string {
-  return documents.slice(0, MAX_LISTED).map(listItem).join('\n');
-}
-
-function listItem({ doc, title, status, table }: Listing): string {
-  const notes = [table && 'a table', status && literal(status)].filter(Boolean).map((note) => `, ${note}`);
-  return `- **${literal(title)}** (${code(doc)}${notes.join('')})`;
+function showList(documents: readonly Listing[]): string {
+  const items = documents.slice(0, MAX_LISTED).map(({ doc, title, status, table }) => {
+    return `- **${literal(title)}** (${[code(doc), table && 'a table', status && literal(status)].filter(Boolean).join(', ')})`;
+  });
+  return paragraphs(items.join('\n'), documents.length > MAX_LISTED && 'I have more than I can list here.');
 }

@@ -1,58 +1,62 @@
 import { NO_USAGE } from '../../domain/research.js';
 import { type AssistantMessage, type ChatRequest, type Message, type Model, ModelError } from '../chat.js';
 import { DRAFT_RETURNED, LAST_REPLY, readPassages, WHOM_TO_ASK } from '../markup.js';
-import { standAlone } from './follow-up.js';
-import { route } from './route.js';
-import { keyPoints } from './summary.js';
-
-const NAME = 'rules';
+import { pickKeySentences } from './documents.js';
+import { reply } from './reply.js';
 
 /** Drives the agent's loop with no language model: rules choose the tools, and it answers in their results. */
-export const offlineModel: Model = {
-  provider: 'offline',
-  name: NAME,
-  open:
-    ({ signal, record }) =>
-    async (request) => {
-      signal.throwIfAborted();
-      const started = performance.now();
-      const message = replyTo(request);
-      record({
-        purpose: request.purpose,
-        provider: 'offline',
-        requestedModel: NAME,
-        reportedModel: NAME,
-        system: request.system,
-        tools: JSON.stringify(request.tools),
-        messages: request.messages.map((sent) => JSON.stringify(sent)),
-        settings: {},
-        reply: JSON.stringify(message),
-        error: null,
-        usage: NO_USAGE,
-        milliseconds: Math.round(performance.now() - started),
-      });
-      return { message, stop: 'done' };
-    },
-};
+export const offlineModel = ruleModel('rules');
 
-function replyTo({ purpose, system, messages }: ChatRequest): AssistantMessage {
-  if (purpose === 'agent') return nextMove(system, messages);
+/** Stands in when every language model is down. Staff expect more of the bot then, so it only offers passages. */
+export const searchOnlyModel = ruleModel('search');
+
+function ruleModel(name: 'rules' | 'search'): Model {
+  return {
+    provider: 'offline',
+    name,
+    open:
+      ({ signal, record }) =>
+      async (request) => {
+        signal.throwIfAborted();
+        const started = performance.now();
+        const message = replyTo(request, name === 'search');
+        record({
+          purpose: request.purpose,
+          provider: 'offline',
+          requestedModel: name,
+          reportedModel: name,
+          system: request.system,
+          tools: JSON.stringify(request.tools),
+          messages: request.messages.map((sent) => JSON.stringify(sent)),
+          settings: {},
+          reply: JSON.stringify(message),
+          error: null,
+          usage: NO_USAGE,
+          milliseconds: Math.round(performance.now() - started),
+        });
+        return { message, stop: 'done' };
+      },
+  };
+}
+
+function replyTo({ purpose, system, messages }: ChatRequest, searchOnly: boolean): AssistantMessage {
+  if (purpose === 'agent') return nextMove(system, messages, searchOnly);
   if (purpose !== 'summary') throw new ModelError('The offline model cannot judge a question or a draft.');
   const page = readPassages(messages.at(-1)?.text ?? '')[0];
-  return { role: 'assistant', text: keyPoints(page?.text ?? ''), calls: [] };
+  return { role: 'assistant', text: pickKeySentences(page?.text ?? ''), calls: [] };
 }
 
 /**
  * Keeps no state: the script is played again from its start, with the results that the conversation already holds.
  * So a draft that is sent back comes out the same, and the case is held.
  */
-function nextMove(system: string, messages: readonly Message[]): AssistantMessage {
+function nextMove(system: string, messages: readonly Message[], searchOnly: boolean): AssistantMessage {
   const questions = messages.flatMap((message) => {
     const returned = message.text.startsWith(DRAFT_RETURNED);
     return message.role === 'user' && !returned ? [message.text] : [];
   });
   const askInstead = system.split(WHOM_TO_ASK)[1]?.split('\n')[0] ?? 'a colleague';
-  const script = route({ text: standAlone(questions), askInstead });
+  const script = reply(questions, askInstead, searchOnly);
   const results = messages
     .filter((message) => message.role === 'tool')
     .map((result) => ({ ...result, text: result.text.replace(LAST_REPLY, '') }));

@@ -1,3 +1,5 @@
+import type { ShownPassage } from '../markup.js';
+
 export interface Use {
   tool: string;
   args: Record<string, unknown>;
@@ -8,11 +10,8 @@ export interface Result {
   isError: boolean;
 }
 
-/** One for each call of a round, in order. */
-type Results = [Result, ...Result[]];
-
 /** One way of answering. It yields the calls of each round, is given their results, and returns what it has found. */
-export type Script<Found = string> = Generator<Use[], Found, Results>;
+export type Script<Found = string> = Generator<Use[], Found, [Result, ...Result[]]>;
 
 /** A round of one call. */
 export function* use(tool: string, args: Use['args']): Script<Result> {
@@ -20,21 +19,42 @@ export function* use(tool: string, args: Use['args']): Script<Result> {
   return result;
 }
 
-export interface Query {
-  /** The question, made to stand alone if it was a follow-up. */
-  text: string;
-  askInstead: string;
+/** The text's words, in lower case, less those in `known`. A question is answered only if this leaves none. */
+export function wordsBeyond(known: string, text: string): string[] {
+  const allowed = new Set(`${POLITE} ${known}`.split(/\s+/));
+  const words = text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+|[^\s.,;:?!'’"“”`()_–—-]/gu) ?? [];
+  return words.filter((word) => !allowed.has(word));
 }
 
-/** A tool's message may hold numbers and names, which as code are shown as they are and claim nothing. */
+const POLITE = 'hi hello hey please can could you tell give show me what whats s is are the a an our thanks';
+
 export function couldNot(task: string, { text }: Result): string {
   return `I could not ${task}: ${code(text.replace(/^Error: /, ''))}`;
+}
+
+export function statusWarning({ status }: ShownPassage): string {
+  return status && `**Take care:** that document is marked ${literal(status)}.`;
+}
+
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
 }
 
 export function code(text: string): string {
   return `\`${text.replaceAll('`', "'").replace(/\s+/g, ' ').trim()}\``;
 }
 
-export function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n');
+/** Keeps a document's own marks from being read as Markdown. */
+export function literal(text: string): string {
+  return text.replace(/[\\`*<~]|(?<![\p{L}\d])_|^[#>+-]|\](?=\()/gu, '\\$&').replace(/^(\d+)([.)]) /, '$1\\$2 ');
+}
+
+/** The rows of any table in a page or a tool's result. */
+export function readRows(text: string): string[][] {
+  return text.split('\n').flatMap((line) => (line.includes(' | ') ? [line.split(' | ')] : []));
+}
+
+export function markdownTable([header = [], ...rows]: readonly string[][]): string {
+  const line = (cells: readonly string[]): string => `| ${cells.map(literal).join(' | ')} |`;
+  return [line(header), `|${' --- |'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }
