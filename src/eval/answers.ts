@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { citationOf } from '../domain/documents.js';
 import { readDigits } from '../domain/numbers.js';
 import { addUsage, NO_USAGE, type Usage } from '../domain/research.js';
+import { SEARCH_RESULTS } from '../models/markup.js';
 
 const strings = z
   .union([z.string(), z.number(), z.array(z.union([z.string(), z.number()]))])
@@ -46,6 +47,8 @@ export interface MarkedAnswer {
   page: boolean | null;
   /** Said that it had no answer, and cited nothing. */
   declined: boolean;
+  /** Offered passages under that label, and no answer of its own. */
+  searchResults: boolean;
   verdict: 'right' | 'wrong' | 'no_answer' | 'unlabelled';
   model: string | null;
   tools: string[];
@@ -64,6 +67,8 @@ export interface AnswerScores {
   rightFigure: Tally;
   rightPage: Tally;
   rightAnswer: Tally;
+  /** Of the replies that were only search results, those that held the answer. */
+  searchResults: Tally;
   released: number;
   held: number;
   failed: number;
@@ -96,6 +101,7 @@ export async function scoreAnswers(
     rightFigure: tally(answers.map((answer) => answer.figure)),
     rightPage: tally(answers.map((answer) => answer.page)),
     rightAnswer: tally(answers.map(({ verdict }) => (verdict === 'unlabelled' ? null : verdict === 'right'))),
+    searchResults: tally(answers.map(({ searchResults, verdict }) => (searchResults ? verdict === 'right' : null))),
     released: ending('released').length,
     held: ending('held').length,
     failed: ending('failed').length,
@@ -118,6 +124,7 @@ export function describeAnswerScores(scores: AnswerScores): string {
     `Right figure: ${share(scores.rightFigure)}`,
     `Right page: ${share(scores.rightPage)}`,
     `Right answer: ${share(scores.rightAnswer)}`,
+    ...(scores.searchResults.of > 0 ? [`Search results only, holding the answer: ${share(scores.searchResults)}`] : []),
     `Wrong and released unreviewed: ${wrong.length}${wrong.length > 0 ? ` (${wrong.map(({ id }) => id).join(', ')})` : ''}`,
     `Tokens: ${inputTokens} in, ${outputTokens} out. Cost: ${costUsd === null ? 'unknown' : `$${costUsd.toFixed(4)}`}`,
   ].join('\n');
@@ -137,21 +144,22 @@ function mark(line: AnswerLine, { outcome, draft, steps, model = null, reasons =
     phrase: line.phrases?.every((phrase) => prose.toLowerCase().includes(phrase.toLowerCase())) ?? null,
     page: gold.length > 0 ? gold.some(({ doc, page = null }) => text.includes(citationOf({ doc, page }))) : null,
     declined: prose === text && DECLINES.test(text),
+    searchResults: text.startsWith(SEARCH_RESULTS),
   };
   const verdict = text === '' ? 'no_answer' : verdictOf(line, marks);
   return { id: line.id, outcome, ...marks, verdict, model, tools: steps.map((step) => step.tool), reasons, draft };
 }
 
-/** Declining is not a wrong answer, though it is right only where the library has none. */
+/** Neither declining nor search results are a wrong answer. Declining is right only where the library has none. */
 function verdictOf(
   line: AnswerLine,
-  marks: Pick<MarkedAnswer, 'figure' | 'phrase' | 'page' | 'declined'>,
+  marks: Pick<MarkedAnswer, 'figure' | 'phrase' | 'page' | 'declined' | 'searchResults'>,
 ): MarkedAnswer['verdict'] {
-  if (line.answer === null) return marks.declined ? 'right' : 'wrong';
+  const missed = marks.declined || marks.searchResults ? 'no_answer' : 'wrong';
+  if (line.answer === null) return marks.declined ? 'right' : missed;
   const labelled = [marks.figure, marks.phrase, marks.page].filter((passed) => passed !== null);
   if (labelled.length === 0) return 'unlabelled';
-  if (labelled.every(Boolean)) return 'right';
-  return marks.declined ? 'no_answer' : 'wrong';
+  return labelled.every(Boolean) ? 'right' : missed;
 }
 
 /** Each number's plain value, so that 13.50 matches 13.5 and 1,00,000 matches 100000. */

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { type Asked, answerLine, describeAnswerScores, scoreAnswers } from '../../src/eval/answers.js';
+import { SEARCH_RESULTS } from '../../src/models/markup.js';
 
 const GOLD = [{ doc: 'capital.pdf', page: 1 }];
 
@@ -16,6 +17,13 @@ function score(labels: object, ...replies: (string | Partial<Asked>)[]) {
     };
   });
 }
+
+it('counts search results apart, and never as a wrong answer', async () => {
+  const results = (page: number) => `${SEARCH_RESULTS}\n\n> It is 9%. [capital.pdf p.${page}]`;
+  const scores = await score({ figures: ['9'], gold: GOLD }, results(1), results(2), '9% [capital.pdf p.2]');
+  expect(scores).toMatchObject({ searchResults: { right: 1, of: 2 }, wrongReleased: 1 });
+  expect(describeAnswerScores(scores)).toContain('Search results only, holding the answer: 1 of 2');
+});
 
 it('counts a wrong answer against the bot only when it was released', async () => {
   const scores = await score(

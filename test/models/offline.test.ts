@@ -5,7 +5,8 @@ import { checkEvidence } from '../../src/checks/evidence/check.js';
 import { PlainError } from '../../src/domain/errors.js';
 import { packagePath } from '../../src/domain/package-path.js';
 import type { Shelf } from '../../src/library/shelf.js';
-import { offlineModel } from '../../src/models/offline/model.js';
+import { SEARCH_RESULTS } from '../../src/models/markup.js';
+import { offlineModel, searchOnlyModel } from '../../src/models/offline/model.js';
 import { hasShared, shared } from '../support/files.js';
 import { libraryOf, openLibrary } from '../support/library.js';
 import { paperShelf } from '../support/paper-shelf.js';
@@ -33,6 +34,8 @@ async function ask(thread: string | string[], shelf: Shelf = samples.shelf) {
 const CAPITAL =
   'A bank has total capital of 1,350 and risk-weighted assets of 10,000. What is its capital adequacy ratio, and does it meet a 9% minimum?';
 
+const GUESSED = /\*\*[\d.]+%?\*\*|^The (?:total|mean|count|highest|lowest|\d+ rows?) /;
+
 describe('a question about the documents', () => {
   it.each([
     [
@@ -42,65 +45,41 @@ describe('a question about the documents', () => {
     ['How many days do I have to submit a travel claim?', /within 15 days.* \[travel_allowances\.pdf p\.2\]/],
     ['how long are AI records retained', /eight years.* \[ai_tools_policy\.pdf p\.3\]/],
     ['What is the minimum capital adequacy ratio?', /of 9% at all times\. \[capital_policy\.pdf p\.1\]/],
-  ])('is answered with a cited quotation: %s', async (question, quotation) => {
-    const { draft, tools } = await ask(question);
+    ['What does page 2 of the travel policy say about alcohol?', /never reimbursed/],
+  ])('gets cited passages, labelled as search results: %s', async (question, quotation) => {
+    const { draft } = await ask(question);
+    expect(draft.startsWith(SEARCH_RESULTS)).toBe(true);
     expect(draft).toMatch(quotation);
-    expect(tools.at(-1)).toBe('search_documents');
   });
 
-  it('joins a row of one table to its row in another, and names the columns', async () => {
-    const { draft } = await ask('What is the daily allowance for Pune?');
-    expect(draft).toMatch(
-      /Class B.*Pune.*p\.1\]\n\n.*Class B.*Daily allowance: ₹6,000 \[travel_allowances\.pdf p\.2\]/,
-    );
-    expect(draft).not.toContain('Class A');
+  it.each(['Pune', 'Nagpur'])('shows a table whole, and picks no row for %s', async (city) => {
+    const { draft } = await ask(`What is the daily allowance for ${city}?`);
+    expect(draft).toMatch(/Class A.*₹8,500.*\n.*Class B.*₹6,000.*\n.*Class C.*₹4,000/);
   });
 
-  it('says so when the closest passage has few of the question’s words', async () => {
-    expect((await ask('Can I put customer names into Chatterbox or Wordsmith?')).draft).toMatch(
-      /^I could not find a close match.*public AI service/s,
-    );
-  });
-
-  it('quotes a ragged table’s row as it stands', async () => {
+  it('quotes a ragged table’s rows as they stand', async () => {
     const shelf = paperShelf({ 'fees.pdf': ['Service | Fee\nLocker | small | ₹900\nCheque | ₹50\nDraft | ₹80'] });
-    expect((await ask('Cheque', shelf)).draft).toContain('> Cheque | ₹50 [fees.pdf p.1]');
+    expect((await ask('Cheque', shelf)).draft).toContain('> Cheque | ₹50\n');
   });
 
   it.each(['Who won the cricket world cup?', 'What is the maternity leave policy?'])(
-    'declines, and says whom to ask: %s',
+    'declines, and says whom to ask and what it can do: %s',
     async (question) => {
-      expect((await ask(question)).draft).toBe(
-        'I could not find an answer to that in the documents. Please ask the compliance team.',
-      );
+      expect((await ask(question)).draft).toMatch(/^I could not find an answer.*the compliance team.*I can search/s);
     },
   );
 
   it('warns of a superseded document, and keeps its marks from being read as Markdown', async () => {
     const shelf = paperShelf({ 'old.pdf': ['The *fee* is 2%.'] }, { status: 'superseded', supersededBy: 'new.pdf' });
-    expect((await ask('fee', shelf)).draft).toMatch(/> The \\\*fee\\\* is 2%.*marked SUPERSEDED by new\.pdf/s);
+    const run = researchWith(offlineModel, { shelf, question: 'fee' });
+    expect(await run.answer()).toMatchObject({
+      draft: expect.stringMatching(/> The \\\*fee\\\* is 2%.*marked SUPERSEDED by new\.pdf/s),
+    });
   });
 
   it('does not take a failed search for an empty one', async () => {
     const shelf = { ...paperShelf({}), search: () => Promise.reject(new PlainError('Qdrant is unreachable.')) };
     expect((await ask('Who approves travel?', shelf)).draft).toMatch(/could not search.*Qdrant is unreachable/);
-  });
-
-  it('reads a range of tiers and an acronym as what they stand for', async () => {
-    const page = '• Tier 1 UCBs shall keep 9 per cent.\n• Tier 2 to 4 UCBs shall keep 12 per cent.';
-    const shelf = paperShelf({ 'a.pdf': [page] });
-    const search = () => shelf.search('UCBs', { k: 1 });
-    const { draft } = await ask('What must a Tier III urban co-operative bank keep?', { ...shelf, search });
-    expect(draft).toMatch(/^The closest.*\n\n> Tier 2 to 4/);
-  });
-
-  it.skipIf(!hasShared)('finds one line in a regulator’s circular', async () => {
-    const doc = 'rbi_capital_adequacy_ucb_2025.pdf';
-    const { shelf } = await libraryOf({ [doc]: readFileSync(shared(`data/regulators/${doc}`)) });
-    const { draft } = await ask('What CRAR must a Tier 2 urban co-operative bank keep?', shelf);
-    expect(draft).toMatch(
-      /^The closest.*\n\n> Tier 2 to 4 UCBs .* 12 per cent.* \[rbi_capital_adequacy_ucb_2025\.pdf p\.3\]/,
-    );
   });
 });
 
@@ -125,12 +104,8 @@ describe('a ratio', () => {
       'Tier 1 capital 720, Tier 2 capital 200, RWA 9,000: what is the Tier 1 ratio?',
       /Tier 1 capital ratio is \*\*8\.00%/,
     ],
-    ['In March 2026 capital was 8,999 and RWA 100,000. Does it meet 9%?', /below the 9%/],
+    ['Capital was 8,999 and RWA 100,000. Does it meet 9%?', /below the 9%/],
     ['Capital is $1.35m and RWA $10m. What is the CAR?', /13\.50%/],
-    [
-      'Capital 900 and RWA 9,000. What is the CAR if capital falls by 10%?',
-      /9,000\)\.\n\nI have not allowed for the 10%/,
-    ],
     ['What is the ratio of 45 to 180?', /25\.00%/],
     ['What percentage of 800 is 120?', /15\.00%/],
     ['Deposits are 800 and loans 640. What is the loan-to-deposit ratio?', /80\.00%/],
@@ -201,7 +176,8 @@ describe('a summary', () => {
 
   it('asks which document, or says that there is no such page', async () => {
     expect((await ask('Summarise page 1')).draft).toContain('Which document do you mean?');
-    expect((await ask('Summarise page 9 of the capital policy')).draft).toContain('has no page 9');
+    expect((await ask('Summarise page 30 of ai_tools_policy.pdf')).draft).toMatch(/not find that page.*has 3 pages/);
+    expect((await ask('Summarise page 1 of captial_policy.pdf')).draft).toContain('not find a file of that name');
   });
 });
 
@@ -214,7 +190,10 @@ describe('a question about a table', () => {
     ['How many branches have growth above 10?', /\b4\b.*4 of 12/s],
     ['Are there missing values in the branch deposits table?', /growth_percent \| 2/],
     ['Describe branch_deposits.csv', /10170\.00/],
-    ['What is the average growth by region for Mars?', /what to do with `Mars`/],
+    ['Which branches have deposits above 500 crore?', /^The 3 rows/],
+    ['Which branches are in the West?', /Pune Camp.*3 of 12/s],
+    ['How many accounts does Pune have?', /12310/],
+    ['Compare deposits in West and East', /West \| 1770\.35.*East \| 570\.15/s],
     ['Total deposits outside the South', /3537\.55/],
   ])('is computed: %s', async (question, answer) => {
     const { draft, tools } = await ask(question);
@@ -226,28 +205,87 @@ describe('a question about a table', () => {
   it.skipIf(!hasShared)('is answered from a table that it has never seen', async () => {
     const { shelf } = await libraryOf({ 'tips.csv': readFileSync(shared('data/tips.csv')) });
     expect((await ask('Which day has the highest mean tip?', shelf)).draft).toContain('Sun, 3.26');
-    expect((await ask('What is the average total bill on Sunday?', shelf)).draft).toContain('21.41');
+    expect((await ask('What is the average total bill on Sun?', shelf)).draft).toContain('21.41');
   });
 });
 
 it.each([
-  [CAPITAL, 'and for 8%?', /13\.50%.*above the 8%.*Check your threshold.*9% at all times/s],
+  [CAPITAL, 'and for 8%?', /13\.50%.*above the 8%.*9% at all times/s],
   [CAPITAL, 'what if RWA is 20,000?', /6\.75%.*below/],
   [CAPITAL, 'Compute 2 + 2', /\*\*4\*\*/],
   [CAPITAL, 'And who is responsible for AI output?', /solely responsible/],
   ['Compute 47 * 12', 'divide that by 4', /\*\*141\*\*/],
+  ['Compute 47 * 12', 'times 3', /\*\*1692\*\*/],
+  ['Compute 47 * 12', 'double it', /\*\*1128\*\*/],
+  ['Summarise page 3 of the AI document', 'And page 1 of capital_policy.pdf?', /^Key .*capital_policy\.pdf p\.1/],
+  ['Summarise page 1', 'the capital one', /^Key .*capital_policy\.pdf p\.1/],
+  ['Total deposits in the West', 'and east?', /^The total deposits_crore is 570\.15/],
+  ['Which region has the highest total deposits?', 'and the lowest total deposits?', /^The lowest .* East/],
   ['Summarise page 3 of the AI document', 'and page 2?', /ai_tools_policy\.pdf p\.2/],
   ['What is the daily allowance for Pune?', 'what about Mumbai?', /₹8,500/],
   ['Which region has the highest total deposits?', 'and the lowest?', /^The lowest .* East/],
 ])('follows "%s" with "%s"', async (first, second, answer) => {
   expect((await ask([first, second])).draft).toMatch(answer);
+  expect((await ask([first, 'Thanks!', second])).draft).toMatch(answer);
 });
+
+it.each([
+  [[CAPITAL, 'What if capital falls by 200?']],
+  [[CAPITAL, 'double it']],
+  [['Capital 900 and RWA 9,000. What is the CAR if capital falls by 10%?']],
+  [['Tier 1 capital is 720 and RWA 9,000. What is the capital adequacy ratio?']],
+  [['Tier 1 700, Tier 2 200, RWA 9,000. What is total capital?']],
+  [['Capital -900, RWA 9,000. CAR?']],
+  [['Compute 47 * 12', 'and in dollars?']],
+  [['What is 2 + 2 and 3 + 3?']],
+  [['times 3']],
+  [['What is the average growth by region for Mars?']],
+  [['What is the growth of the largest branch?']],
+  [['What are the second highest deposits?']],
+  [['Total deposits in 2025']],
+  [['Average deposits per account']],
+  [['Total deposits of the top 3 branches']],
+  [['How many branches have deposits above 10%?']],
+  [['How many regions are there?']],
+  [['What is the minimum deposit?']],
+  [['How many accounts can you have?']],
+  [['Total deposits in the West', 'and Kochi?']],
+])('gives no figure for %j', async (thread) => {
+  expect((await ask(thread)).draft).not.toMatch(GUESSED);
+});
+
+it('stops answering when a word that it does not know is put anywhere in a question', async () => {
+  const answered = [
+    CAPITAL,
+    'Compute 47 * 12',
+    'Which region has the highest total deposits',
+    'Top 2 branches by accounts',
+  ];
+  const word = fc.constantFrom('not', 'before', 'last', 'net', 'less', 'twice', 'Mars', 'without', 'half');
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...answered), word, fc.nat(), async (question, extra, place) => {
+      const words = question.split(' ');
+      words.splice(place % (words.length + 1), 0, extra);
+      expect((await ask(words.join(' '))).draft).not.toMatch(GUESSED);
+    }),
+    { seed: 7, numRuns: 100 },
+  );
+});
+
+it.each([CAPITAL, 'Compute 47 * 12', 'Total deposits in the West', 'Summarise page 1 of capital_policy.pdf'])(
+  'only searches when it stands in for a language model: %s',
+  async (question) => {
+    const run = researchWith(searchOnlyModel, { shelf: samples.shelf, question });
+    expect(await run.answer()).toMatchObject({ draft: expect.stringMatching(/^I have only|^I could not find/) });
+    expect(run.steps.map((step) => step.tool)).toEqual(['search_documents']);
+  },
+);
 
 it('lists the library, and greets without a tool', async () => {
   expect((await ask('What documents do you have?')).draft).toContain(
     '**Capital Adequacy Policy** (`capital_policy.pdf`)',
   );
-  expect(await ask('Hello there!')).toMatchObject({ tools: [], draft: expect.stringContaining('I can quote') });
+  expect(await ask('Hello there!')).toMatchObject({ tools: [], draft: expect.stringContaining('I can search') });
 });
 
 it('gives the same draft when it is sent back, and records each round at no cost', async () => {

@@ -11,14 +11,14 @@ it('uses the offline model alone by default, whatever keys are set', () => {
   expect(maxStepsFor({})).toBe(6);
 });
 
-it('orders the main model, the fallback and the offline model', () => {
+it('orders the main model, the fallback and a plain search', () => {
   const env = {
     MODEL_PROVIDER: 'Groq',
     GROQ_API_KEY: 'k',
     FALLBACK_MODEL_PROVIDER: 'ollama',
     FALLBACK_MODEL_NAME: 'small',
   };
-  expect(names(env)).toEqual(['groq/openai/gpt-oss-120b', 'ollama/small', 'offline/rules']);
+  expect(names(env)).toEqual(['groq/openai/gpt-oss-120b', 'ollama/small', 'offline/search']);
 });
 
 it('gives the fallback none of the main model’s name, address or key, and names its settings in a remedy', async () => {

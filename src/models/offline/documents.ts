@@ -17,7 +17,7 @@ const PAGE = new RegExp(
 const AROUND_A_NAME =
   'of in on from for this it document doc file attached attachment read open does say one short brief quick';
 const LIBRARY = /\b(?:documents|docs|files|policies|tables|sources|library)\b/i;
-const AROUND_A_LIST = 'list all of your which do we have see search read access there available indexed in';
+const AROUND_A_LIST = 'list all of your which can do we have see search read access there available indexed in';
 const PARAGRAPH_NUMBER = /^\(?(?:\d+(?:\.\d+)*[.)]?|[a-z]+[.)]) (?=\p{Lu})/u;
 const SETS_A_RULE = /\d|\b(?:must|shall|never|only)\b/;
 

@@ -9,14 +9,14 @@ import { answerFromTable, asksForStatistic } from './tables.js';
 /** Bounds the work of every pattern. A longer question is only searched for. */
 const MAX_QUESTION_CHARACTERS = 1500;
 /** With more words of its own than this, a question that opens with "and" stands alone. */
-const MAX_FOLLOW_UP_WORDS = 2;
+const MAX_FOLLOW_UP_WORDS = 3;
 
 const THANKS =
   /^(?:(?:many )?thanks?(?: you)?|thx|cheers|ok(?:ay)?|great|perfect|got it|a lot|so much|very much|bye|[\s\p{P}\p{S}])+$/iu;
 const GREETING =
   /^(?:hi|hello|hey|there|namaste|good (?:morning|afternoon|evening)|help|how are you|who are you|what (?:can|do) you do|[\s\p{P}])+$/iu;
 const COURTESY =
-  /^(?:(?:hi|hello|hey|thanks|thank you|please|ok|okay)\b[ ,.!]*)+|(?:[ ,.?]|(?<!\d)!|\b(?:please|thanks)\b)+$/gi;
+  /^(?:(?:hi|hello|hey|thanks|thank you|please|can you|could you|ok|okay)\b[ ,.!]*)+|(?:[ ,.?]|(?<!\d)!|\b(?:please|thanks)\b)+$/gi;
 const OPENER = /^(?:(?:and|but|so|now|also|then|same for|(?:what|how) about|what if)\b,? ?)+/i;
 
 const ABILITIES = `I can search the documents, summarise a page, work out a sum or a ratio of amounts that you give, \
@@ -61,7 +61,8 @@ function readRequest(asked: string, earlier: Request, searchOnly: boolean): Requ
   const whole = clip(asked.replace(/\s+/g, ' ').trim(), MAX_QUESTION_CHARACTERS).replace(COURTESY, '');
   const question = whole.replace(OPENER, '');
   const leans = question !== whole || /^(?:for|in|by) |\b(?:it|that|them|those|instead)$/i.test(question);
-  const isFollowUp = leans && stems(question).length <= MAX_FOLLOW_UP_WORDS;
+  const isFollowUp =
+    leans && stems(question).length <= MAX_FOLLOW_UP_WORDS && !/^(?:which|who|how|when)\b/i.test(question);
   if (!searchOnly && asked.length <= MAX_QUESTION_CHARACTERS) {
     const expression = readSum(question, earlier.kind === 'sum' ? earlier.expression : null);
     if (expression !== null) return { kind: 'sum', expression };

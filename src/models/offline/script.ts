@@ -26,7 +26,7 @@ export function wordsBeyond(known: string, text: string): string[] {
   return words.filter((word) => !allowed.has(word));
 }
 
-const POLITE = 'hi hello hey please can could you tell give show me what whats s is are the a an our thanks';
+const POLITE = 'hi hello hey please you tell give show me what whats s is are the a an our thanks';
 
 export function couldNot(task: string, { text }: Result): string {
   return `I could not ${task}: ${code(text.replace(/^Error: /, ''))}`;

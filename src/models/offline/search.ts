@@ -5,8 +5,8 @@ import { literal, markdownTable, paragraphs, statusWarning } from './script.js';
 const MAX_RESULTS = 3;
 /** With less than this share of the question's words, a passage is about something else. */
 const RELEVANT = 0.3;
-/** A further result is shown only if it scores this much of the best, or is a table with words that the others lack. */
-const RUNNER_UP = 0.7;
+/** A further result is shown only if it scores this much of the best. */
+const RUNNER_UP = 0.6;
 
 const COMMON = new Set(
   `a about after all also am an and any are as at be been before but by can could did do does for from get give got had
@@ -54,15 +54,11 @@ export function quoteBest(query: string, searched: string, limit: number, fits =
   const best = ranked[0]?.score ?? 0;
   if (best < RELEVANT) return null;
 
-  const shown: typeof ranked = [];
-  for (const one of ranked) {
-    if (shown.length === limit) break;
-    const adds = share((stem) => Number(one.own.has(stem) && !shown.some(({ own }) => own.has(stem))));
-    const repeats = shown.some(({ excerpt }) => excerpt.text !== '' && excerpt.text === one.excerpt.text);
-    if (!repeats && (one.score >= best * RUNNER_UP || (one.excerpt.rows.length > 0 && adds >= RELEVANT)))
-      shown.push(one);
-  }
-  return paragraphs(...shown.map(({ excerpt, page }) => quote(excerpt, page)));
+  // The pages keep the search's order, since it knows synonyms and meaning, and this does not.
+  const shown = pages
+    .flatMap((page) => ranked.find((one) => one.page === page) ?? [])
+    .filter(({ score }, place) => place === 0 || score >= best * RUNNER_UP);
+  return paragraphs(...shown.slice(0, limit).map(({ excerpt, page }) => quote(excerpt, page)));
 }
 
 /** A table is shown whole, since to pick a row is to answer. A ragged one gets no columns, which could mislead. */

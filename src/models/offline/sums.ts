@@ -35,7 +35,7 @@ const PHRASES = Object.entries({
 
 const LIST = pattern(`^(?:(average|mean)|sum|total|add)(?: of| up)? (${OPERAND}(?:(?:,? and |, )${OPERAND})+)$`);
 const ASKING =
-  /^(?:(?:can you|could you|tell me|what(?:['’]?s| is)|how much is|compute|calculate|calc|work out|evaluate|is|the)\b:? ?)+/i;
+  /^(?:(?:tell me|what(?:['’]?s| is)|how much is|compute|calculate|calc|work out|evaluate|is|the)\b:? ?)+/i;
 const OPERATOR = String.raw`[-+−*/×÷^]|[<>]=?|(?<!\p{L})x(?!\p{L})|(?<=% )of |\b(?:min|max|sum|avg|round|abs)\(`;
 
 /** The question in the calculator's syntax, if a sum is all that it holds. */

@@ -9,9 +9,10 @@ const CUES = {
     sum: 'total sum combined',
     count: 'many count number',
   },
+  // A minimum or a maximum is more often a rule's than a column's, so neither is here.
   end: {
-    highest: 'highest largest biggest most top maximum max',
-    lowest: 'lowest smallest least fewest bottom minimum min',
+    highest: 'highest largest biggest most top',
+    lowest: 'lowest smallest least fewest bottom',
   },
   except: { except: 'outside except excluding' },
   by: { by: 'by per each' },
@@ -150,7 +151,8 @@ function chooseAnalysis({ number, label, group: by, statistic, end, n, ...filter
   }
   const compared = Object.values(filters).flatMap((filter) => /^([^"]*) [<>]=? [\d.]+$/.exec(filter)?.[1] ?? []);
   const column = number ?? (label && !statistic && !end ? compared[0] : undefined);
-  if (column === undefined) return null;
+  if (column === undefined)
+    return label && where && !statistic && !end && !by ? { operation: 'group', by: label, where } : null;
   if (!by && (end || (label && !statistic))) {
     const top = {
       operation: 'top',
