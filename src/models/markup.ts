@@ -20,7 +20,7 @@ export const LAST_REPLY =
   '\n\nYour next reply is your last. Answer with what you have, and say what you did not get to.';
 
 /** Opens a reply in which the offline model offers passages, and no answer. */
-export const SEARCH_RESULTS = 'I have only **search results** for that, which I cannot promise hold the answer:';
+export const SEARCH_RESULTS = 'I have only **search results** for that, which I cannot promise hold the answer.';
 
 /** A passage as a model sees it. */
 export interface ShownPassage {

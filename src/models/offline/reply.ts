@@ -1,8 +1,9 @@
+import { SEARCH_RESULTS } from '../markup.js';
 import { asksForList, listDocuments, readSummary, type Summary, summarise } from './documents.js';
 import { clip } from './excerpts.js';
 import { answerRatio, type Ratio, readRatio } from './ratios.js';
 import { couldNot, paragraphs, type Script, use } from './script.js';
-import { showSearchResults, stems } from './search.js';
+import { quoteBest, stems } from './search.js';
 import { answerSum, readSum } from './sums.js';
 import { answerFromTable, asksForStatistic } from './tables.js';
 
@@ -10,6 +11,7 @@ import { answerFromTable, asksForStatistic } from './tables.js';
 const MAX_QUESTION_CHARACTERS = 1500;
 /** With more words of its own than this, a question that opens with "and" stands alone. */
 const MAX_FOLLOW_UP_WORDS = 3;
+const MAX_RESULTS = 3;
 
 const THANKS =
   /^(?:(?:many )?thanks?(?: you)?|thx|cheers|ok(?:ay)?|great|perfect|got it|a lot|so much|very much|bye|[\s\p{P}\p{S}])+$/iu;
@@ -90,9 +92,9 @@ function* lookUp(questions: readonly string[], askInstead: string, searchOnly: b
   const foundTable = !searchOnly && !tableFirst && /^<document cite="[^"]*(?<! p\.\d+)\]"/m.test(search.text);
   const late = foundTable ? yield* answerFromTable(questions) : null;
   if (late !== null) return late;
-  const results = showSearchResults(query, search.text);
+  const results = quoteBest(query, search.text, MAX_RESULTS);
   const elsewhere = `ask ${askInstead.replace(/\.$/, '')}.`;
-  if (results !== null) return paragraphs(results, `If these do not settle it, please ${elsewhere}`);
+  if (results !== null) return paragraphs(`${SEARCH_RESULTS} If you need more, please ${elsewhere}`, results);
   return paragraphs(
     `I could not find an answer to that in the documents. Please ${elsewhere}`,
     !searchOnly && ABILITIES,

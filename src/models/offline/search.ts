@@ -1,10 +1,9 @@
-import { readPassages, SEARCH_RESULTS, type ShownPassage } from '../markup.js';
+import { readPassages, type ShownPassage } from '../markup.js';
 import { type Excerpt, splitExcerpts } from './excerpts.js';
 import { literal, markdownTable, paragraphs, statusWarning } from './script.js';
 
-const MAX_RESULTS = 3;
 /** With less than this share of the question's words, a passage is about something else. */
-const RELEVANT = 0.3;
+const RELEVANT = 0.2;
 /** A further result is shown only if it scores this much of the best. */
 const RUNNER_UP = 0.6;
 
@@ -25,12 +24,7 @@ export function stems(text: string): string[] {
   });
 }
 
-/** The part of each of the best pages that has most of the query's words, plainly labelled. Null if none fits. */
-export function showSearchResults(query: string, searched: string): string | null {
-  const quoted = quoteBest(query, searched, MAX_RESULTS);
-  return quoted && paragraphs(SEARCH_RESULTS, quoted);
-}
-
+/** Quotes the part of each of the first pages that has most of the query's words. Null if none has enough. */
 export function quoteBest(query: string, searched: string, limit: number, fits = /^/): string | null {
   const pages = readPassages(searched).filter(({ cite }) => / p\.\d+\]$/.test(cite));
   const candidates = pages.flatMap((page) =>
