@@ -135,6 +135,7 @@ describe('a sum', () => {
     ['Compute 47 * 12', '564'],
     ['what’s 1,200 times 3?', '3600'],
     ['Multiply 12 by 12', '144'],
+    ['For the audit, compute 47 * 12', '564'],
     ['What is 15 percent of ₹2 lakh?', '30000'],
     ['subtract 30 from 100', '70'],
     ['(2 + 3) x 4', '20'],

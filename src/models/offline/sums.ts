@@ -36,12 +36,17 @@ const PHRASES = Object.entries({
 const LIST = pattern(`^(?:(average|mean)|sum|total|add)(?: of| up)? (${OPERAND}(?:(?:,? and |, )${OPERAND})+)$`);
 const ASKING =
   /^(?:(?:tell me|what(?:['’]?s| is)|how much is|compute|calculate|calc|work out|evaluate|is|the)\b:? ?)+/i;
+/** "For the Pune audit, compute…" only says what the sum is for. */
+const PURPOSE = /^for [\p{L} ]{1,40}[,:] (?=compute|calculate)/iu;
 const OPERATOR = String.raw`[-+−*/×÷^]|[<>]=?|(?<!\p{L})x(?!\p{L})|(?<=% )of |\b(?:min|max|sum|avg|round|abs)\(`;
 
 /** The question in the calculator's syntax, if a sum is all that it holds. */
 export function readSum(question: string, earlier: string | null): string | null {
   if (question.includes(EARLIER)) return null;
-  const asked = question.replace(ASKING, '').replace(/`| ?=$/g, '');
+  const asked = question
+    .replace(PURPOSE, '')
+    .replace(ASKING, '')
+    .replace(/`| ?=$/g, '');
   const words = asked.replace(/\b(?:it|that)\b/i, EARLIER).replace(/^(add|subtract) \S+$/i, (all, verb: string) => {
     return `${all} ${verb.length === 3 ? 'to' : 'from'} ${EARLIER}`;
   });
