@@ -176,7 +176,7 @@ describe('a file that cannot be read', () => {
     ['a.xlsx', 'not an Excel workbook', zip({ 'word/document.xml': 'x' })],
     ['a.txt', 'binary data', Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')],
     ['a.html', 'nested', '<div>'.repeat(5000)],
-    ['a.pptx', 'not read', 'x'],
+    ['a.exe', 'not read', 'x'],
   ])('%s: %s', async (name, cause, content) => {
     const error = await read(name, content).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(PlainError);

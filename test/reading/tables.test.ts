@@ -54,7 +54,8 @@ describe('a table as people save it', () => {
     fc.assert(
       fc.property(rows, fc.constantFrom(',', ';', '\t'), (body, delimiter) => {
         const grid = readDelimited(Buffer.from(`sep=${delimiter}\n${stringify(body, { delimiter })}`));
-        expect(grid.rows.slice(1, -1).map((row) => row.cells)).toEqual(body);
+        const rows = Array.from({ length: grid.length }, (_, row) => grid.cells(row));
+        expect(rows).toEqual(body.filter((row) => row.some(Boolean)));
       }),
       { seed: 1, numRuns: 500 },
     );
@@ -204,6 +205,7 @@ describe('the tool', () => {
       status: 'in_force',
       supersededBy: null,
       kind,
+      sheets: kind === 'table' ? [{ name: 'Sheet1', columns: ['region', 'amount'], rows: 4 }] : [],
     }),
     original: vi.fn(async () => Buffer.from(CLEAN)),
   });

@@ -104,7 +104,10 @@ export class Ingest {
     }
     const digest = this.remembered(file) ?? (await this.digest(file, ocr !== undefined));
     if ('awaitsOcr' in digest) return this.scan(file);
-    if ('problem' in digest) return failure(place.path, digest.problem, entry);
+    if ('problem' in digest) {
+      const isIncidental = formatOf(place.path)?.incidental && !file.named && !entry;
+      return { ...failure(place.path, digest.problem, entry), status: isIncidental ? 'skipped' : 'failed' };
+    }
     const moved = entry ?? [...this.vanished].find((gone) => gone.info.sha256 === digest.sha256);
     if (moved) this.vanished.delete(moved);
     return this.admit(place, digest, moved);

@@ -6,6 +6,9 @@ import { PlainError } from '../../domain/errors.js';
 
 const OPENING_BYTES = 2048;
 const WEB_PAGE = /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|title|script|meta|h1)\b/i;
+const SIGN_IN =
+  /type=["']?password|<(?:title|h1)[^<>]*>\s*(?:[45]\d\d\b|error\b|sign[ -]?in|log[ -]?in|access denied|forbidden|(?:page )?not found|session (?:has )?expired)/i;
+export const FAILED_DOWNLOAD = 'The file holds an HTML page, probably an error or sign-in page. Download it again.';
 /** Below this, the detector is guessing from a stray £ or é, and the text is Western. */
 const LEAST_CONFIDENCE = 0.15;
 
@@ -52,10 +55,22 @@ export function openingOf(bytes: Uint8Array): string {
   return decodeText(bytes.subarray(0, OPENING_BYTES), 'windows-1252');
 }
 
+export function markupOf(bytes: Uint8Array): 'html' | 'mime' | 'excel xml' | null {
+  const opening = containerOf(bytes) ? '' : openingOf(bytes);
+  if (/^\s*(?:From .*\r?\n)?[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*[\w-]+:/.test(opening)) return 'mime';
+  if (!/^\s*</.test(opening)) return null;
+  if (/<(?:\w+:)?Workbook\b/.test(opening) && !/<html/i.test(opening)) return 'excel xml';
+  return /<(?:html|body|table|div|p|meta|style|h\d)\b/i.test(opening) ? 'html' : null;
+}
+
+/** A failed download leaves a web page under the document's name. */
+export function refuseSignInPage(bytes: Uint8Array): void {
+  const opening = decodeText(bytes.subarray(0, 50_000), 'windows-1252');
+  if (SIGN_IN.test(opening)) throw new PlainError(FAILED_DOWNLOAD);
+}
+
 export function refuseWebPage(bytes: Uint8Array): void {
-  if (!containerOf(bytes) && WEB_PAGE.test(openingOf(bytes))) {
-    throw new PlainError('The file holds an HTML page, probably an error or sign-in page. Download it again.');
-  }
+  if (!containerOf(bytes) && WEB_PAGE.test(openingOf(bytes))) throw new PlainError(FAILED_DOWNLOAD);
 }
 
 /** The text of a file that is meant to hold nothing else. */

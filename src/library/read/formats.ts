@@ -8,6 +8,8 @@ export interface Format {
   extensions: Record<string, string>;
   /** The largest file that is read. */
   megabytes: number;
+  /** Many such files are not documents, so one that is met in a folder and cannot be read is skipped, not a failure. */
+  incidental?: true;
   /** Each reader is loaded on first use: together they take seconds to start. */
   load(): Promise<Reader>;
 }
@@ -24,15 +26,18 @@ const FORMATS: Format[] = [
   },
   {
     name: 'docx',
-    extensions: { '.docx': `${OFFICE}.wordprocessingml.document` },
+    extensions: {
+      '.docx': `${OFFICE}.wordprocessingml.document`,
+      '.docm': 'application/vnd.ms-word.document.macroenabled.12',
+    },
     megabytes: 200,
-    load: () => import('./docx.js'),
+    load: () => import('./office/word.js'),
   },
   {
     name: 'html',
     extensions: { '.html': 'text/html', '.htm': 'text/html', '.xhtml': 'application/xhtml+xml' },
     megabytes: 100,
-    load: () => import('./html.js'),
+    load: () => import('./html/read-html.js'),
   },
   {
     name: 'markdown',
@@ -54,9 +59,56 @@ const FORMATS: Format[] = [
   },
   {
     name: 'xlsx',
-    extensions: { '.xlsx': `${OFFICE}.spreadsheetml.sheet` },
+    extensions: {
+      '.xlsx': `${OFFICE}.spreadsheetml.sheet`,
+      '.xlsm': 'application/vnd.ms-excel.sheet.macroenabled.12',
+      '.xlsb': 'application/vnd.ms-excel.sheet.binary.macroenabled.12',
+      '.xls': 'application/vnd.ms-excel',
+      '.ods': 'application/vnd.oasis.opendocument.spreadsheet',
+    },
     megabytes: 50,
     load: () => import('../tables/workbook.js'),
+  },
+  {
+    name: 'doc',
+    extensions: { '.doc': 'application/msword' },
+    megabytes: 100,
+    incidental: true,
+    load: () => import('./office/saved-as-word.js'),
+  },
+  {
+    name: 'pptx',
+    extensions: { '.pptx': `${OFFICE}.presentationml.presentation` },
+    megabytes: 200,
+    load: () => import('./office/slides.js'),
+  },
+  {
+    name: 'eml',
+    extensions: { '.eml': 'message/rfc822', '.mht': 'multipart/related', '.mhtml': 'multipart/related' },
+    megabytes: 100,
+    load: () => import('./mail/eml.js'),
+  },
+  {
+    name: 'msg',
+    extensions: { '.msg': 'application/vnd.ms-outlook' },
+    megabytes: 100,
+    load: () => import('./mail/msg.js'),
+  },
+  {
+    name: 'picture',
+    extensions: {
+      '.png': 'image/png',
+      '.jpg': 'image/jpeg',
+      '.jpeg': 'image/jpeg',
+      '.gif': 'image/gif',
+      '.webp': 'image/webp',
+      '.bmp': 'image/bmp',
+      '.tif': 'image/tiff',
+      '.tiff': 'image/tiff',
+    },
+    megabytes: 100,
+    incidental: true,
+    load: () => import('./picture.js'),
   },
 ];
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { textFile } from './bytes.js';
+import { isGarbage, textFile } from './bytes.js';
 import { isTitle } from './facts.js';
-import { pagesOf } from './page-text.js';
+import { pageOf, splitPages, withUnread } from './page-text.js';
 import type { Content } from './reading.js';
 
 const LONGEST_HEADING = 90;
@@ -10,7 +10,9 @@ export function read(bytes: Uint8Array): Content {
   const text = stripVTControlCharacters(textFile(bytes))
     .replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n')
     .replace(/[^\P{Cc}\t\n\f]/gu, '');
-  const pages = pagesOf(text, isHeading);
+  const pages = splitPages(text).map((page) =>
+    isGarbage(page) ? withUnread(pageOf(''), ['text in an unknown encoding']) : pageOf(page, isHeading),
+  );
   const opening = pages[0]?.text.split('\n', 1)[0]?.trim() ?? '';
   const titled = isTitle(opening) && opening.length <= LONGEST_HEADING && !/[.,;]$/.test(opening);
   return { title: titled ? opening : null, pages };

@@ -1,13 +1,14 @@
 import { PlainError } from '../../domain/errors.js';
 import { group } from './group.js';
+import { isNumeric } from './numeric.js';
 import type { TableQuery } from './query.js';
 import type { Table } from './read-table.js';
-import { indexOfName, type Sheet } from './sheet.js';
-import { describe, missing, top } from './summaries.js';
+import { findColumn, indexOfName, type Sheet } from './sheet.js';
+import { describe, list, missing, top } from './summaries.js';
 import { parseWhere } from './where.js';
 import { counted, shown } from './wording.js';
 
-const OPERATIONS = { group, missing, describe, top };
+const OPERATIONS = { group, missing, describe, top, list };
 
 /** The result in words and rows, ending with what it was worked out from. The same input gives the same text. */
 export function analyse(table: Table, query: TableQuery): string {
@@ -19,7 +20,14 @@ export function analyse(table: Table, query: TableQuery): string {
   const all = counted(sheet.rows.length, 'row') + place;
   const basis = filter ? `From ${rows.length} of ${all}, where ${query.where}.` : `From ${all}.`;
   const parted = result.at(-1)?.includes(' | ') ? [...result, ''] : result;
-  return [...parted, ...(filter?.notes ?? []), ...leftOutNote(sheet), basis].join('\n');
+  return [
+    ...parted,
+    ...new Set(filter?.notes),
+    ...columnNotes(sheet, query),
+    ...leftOutNote(sheet),
+    ...sheet.notes,
+    basis,
+  ].join('\n');
 }
 
 /** The top regions by total deposits are groups, not rows. */
@@ -29,7 +37,7 @@ function operationOf({ operation, by, aggregate }: TableQuery): TableQuery['oper
 
 /** The only sheet that has the columns asked for. One of a single column is taken for notes. */
 function obviousSheet({ sheets }: Table, { column, by }: TableQuery): Sheet | undefined {
-  const has = (sheet: Sheet) => [column, by].every((name) => !name || indexOfName(sheet.columns, name) !== -1);
+  const has = (sheet: Sheet) => [column, by].every((name) => !name || findColumn(sheet, name));
   const tables = sheets.filter((sheet) => sheet.columns.length > 1 && sheet.rows.length > 0);
   return [sheets, sheets.filter(has), tables].find((choice) => choice.length === 1)?.[0];
 }
@@ -40,12 +48,26 @@ function sheetNamed({ sheets, unread }: Table, name: string | undefined): Sheet 
   const found = name ? all[indexOfName(names, name)] : undefined;
   if (found && 'problem' in found) throw new PlainError(found.problem);
   if (found) return found;
-  const problem = name ? `There is no sheet "${name}".` : 'The workbook has several sheets, so give `sheet`.';
+  const problem = name ? `There is no sheet "${name}".` : 'The file has several sheets or tables, so give `sheet`.';
   throw new PlainError(`${problem} The sheets are: ${names.join(', ')}.`);
 }
 
-function leftOutNote({ leftOut }: Sheet): string[] {
-  const examples = leftOut.slice(0, 3).map(({ line, cells }) => `line ${line}, "${shown(cells.find(Boolean) ?? '')}"`);
+/** On the columns that the query names, or on all where the result shows them all. */
+function columnNotes(sheet: Sheet, { operation, column, by, where }: TableQuery): string[] {
+  const named = [column, by].map((name) => (name ? findColumn(sheet, name) : undefined));
+  const text = `${column} ${by} ${where}`.toLowerCase();
+  const showsAll = operation === 'top' || (operation !== 'group' && !column);
+  return sheet.columns
+    .filter((each) => showsAll || named.includes(each) || text.includes(each.name.toLowerCase()))
+    .flatMap((each) => {
+      const addsMerged = each === named[0] && each.repeats && isNumeric(sheet, each) && sheet.rows.some(each.repeats);
+      return [each.note, addsMerged && `A merged figure in ${each.name} counts once, on its first row.`];
+    })
+    .filter((note) => typeof note === 'string');
+}
+
+function leftOutNote({ grid, leftOut }: Sheet): string[] {
+  const examples = leftOut.slice(0, 3).map((row) => `line ${grid.lineOf(row)}, "${shown(grid.labelOf(row))}"`);
   return leftOut.length > 0
     ? [`Left out as totals or notes: ${counted(leftOut.length, 'row')} (${examples.join('; ')}).`]
     : [];

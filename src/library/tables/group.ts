@@ -4,104 +4,139 @@ import { Exact } from '../../domain/numbers.js';
 import { folded } from './conditions.js';
 import { numberColumn } from './numeric.js';
 import type { TableQuery } from './query.js';
-import { cellOf, columnNamed, indexOfName, isMissing, type Row, type Sheet } from './sheet.js';
-import { counted, rounded, shown, tableLines } from './wording.js';
+import { type Column, columnNamed, columnsNamed, isMissing, type Row, type Sheet } from './sheet.js';
+import { missingNote, rounded, shown, tableLines } from './wording.js';
 
 const GROUPS_SHOWN = 30;
+const MAX_GROUPS = 1_000_000;
 
 type Aggregate = NonNullable<TableQuery['aggregate']>;
 
 const WORDS = { mean: 'mean', sum: 'total', count: 'count of', min: 'minimum', max: 'maximum' };
 
-export const AGGREGATES = {
-  sum: (values: Decimal[]): Decimal => values.reduce((sum, value) => sum.plus(value), new Exact(0)),
-  mean: (values: Decimal[]): Decimal => AGGREGATES.sum(values).div(values.length),
-  min: (values: Decimal[]): Decimal => values.reduce((least, value) => (value.lt(least) ? value : least)),
-  max: (values: Decimal[]): Decimal => values.reduce((most, value) => (value.gt(most) ? value : most)),
+const COMBINE = {
+  sum: (sum: Decimal, value: Decimal): Decimal => sum.plus(value),
+  mean: (sum: Decimal, value: Decimal): Decimal => sum.plus(value),
+  min: (least: Decimal, value: Decimal): Decimal => (value.lt(least) ? value : least),
+  max: (most: Decimal, value: Decimal): Decimal => (value.gt(most) ? value : most),
 };
 
 interface Measured {
   /** Null when every value is missing. */
   value: Decimal | null;
-  figure: string;
   /** How many rows had a value. */
   used: number;
+}
+
+interface Measure {
+  of(rows: Iterable<Row>): Measured;
+  figure(value: Decimal | null): string;
+}
+
+/** A group keeps no exact value, since there may be a million of them. Those that are shown are measured again. */
+interface Group {
+  first: number;
+  rough: number;
 }
 
 export function group(sheet: Sheet, rows: Row[], query: TableQuery): string[] {
   const column = query.column ? columnNamed(sheet, query.column) : null;
   const aggregate = query.aggregate ?? (column === null ? 'count' : 'mean');
   const measure = measureOf(sheet, column, aggregate);
-  const label = `${WORDS[aggregate]} ${column === null ? 'rows' : sheet.columns[column]}`;
+  const label = `${WORDS[aggregate]} ${column?.name ?? 'rows'}`;
   const keys = query.by ? columnsNamed(sheet, query.by) : [];
   if (keys.length === 0) {
-    const { figure, used } = measure(rows);
-    return [`The ${label} is ${figure}.`, ...missingNote(rows.length - used)];
+    const { value, used } = measure.of(rows);
+    return [`The ${label} is ${measure.figure(value)}.`, ...missingNote(rows.length - used)];
   }
-  const groups = groupsOf(rows, keys).map((members) => ({
-    names: keys.map((key) => cellOf(members[0], key) || '(blank)'),
-    ...measure(members),
-  }));
-  const valued = groups.filter(({ value }) => value !== null);
-  valued.sort((a, b) => b.value?.cmp(a.value ?? 0) || a.names.join().localeCompare(b.names.join(), 'en'));
+  const { firsts, membersFrom } = groupsOf(rows, keys);
+  const exact = ({ first }: Pick<Group, 'first'>): Measured => measure.of(membersFrom(first));
+  const namesOf = ({ first }: Group): string[] => keys.map((key) => key.cell(rows[first] ?? 0) || '(blank)');
+  let used = 0;
+  const groups = firsts.map((first): Group => {
+    const measured = exact({ first });
+    used += measured.used;
+    return { first, rough: measured.value?.toNumber() ?? Number.NaN };
+  });
+  const valued = groups.filter(({ rough }) => !Number.isNaN(rough));
+  // Floats keep 15 digits, so only larger values that seem tied need to be compared exactly.
+  const order = (a: Group, b: Group): number =>
+    b.rough - a.rough || (Math.abs(a.rough) < 1e12 ? 0 : (exact(b).value?.cmp(exact(a).value ?? 0) ?? 0));
+  const { compare } = new Intl.Collator('en');
+  valued.sort((a, b) => order(a, b) || compare(namesOf(a).join(), namesOf(b).join()));
   const ranked = aggregate === 'min' ? valued.toReversed() : valued;
-  const listed = [...ranked, ...groups.filter(({ value }) => value === null)].slice(0, query.n ?? GROUPS_SHOWN);
-  const extreme = (word: string, end: (typeof valued)[number] | undefined) => {
-    const tied = valued.filter(({ value }) => end?.value && value?.eq(end.value));
-    const names = tied.slice(0, 3).map((each) => shown(each.names.join(' / ')));
+  const listed = [...ranked, ...groups.filter(({ rough }) => Number.isNaN(rough))].slice(0, query.n ?? GROUPS_SHOWN);
+  const extreme = (word: string, end: Group | undefined): string[] => {
+    if (!end) return [];
+    const tied = valued.filter((each) => order(each, end) === 0);
+    const names = tied.slice(0, 3).map((each) => shown(namesOf(each).join(' / ')));
     const others = tied.length > 3 ? ` and ${tied.length - 3} more` : '';
-    return end ? [`The ${word} ${label} is ${names.join(' and ')}${others}, ${end.figure}.`] : [];
+    return [`The ${word} ${label} is ${names.join(' and ')}${others}, ${measure.figure(exact(end).value)}.`];
   };
   return [
     ...extreme('highest', valued[0]),
     ...(valued.length > 1 ? extreme('lowest', valued.at(-1)) : []),
     '',
     ...tableLines([
-      [...keys.map((key) => sheet.columns[key] ?? ''), label, 'rows'],
-      ...listed.map(({ names, figure, used }) => [...names, figure, used]),
+      [...keys.map((key) => key.name), label, 'rows'],
+      ...listed.map((each) => {
+        const measured = exact(each);
+        return [...namesOf(each), measure.figure(measured.value), measured.used];
+      }),
     ]),
     '',
     ...(listed.length < groups.length ? [`Showing ${listed.length} of ${groups.length} groups.`] : []),
-    ...missingNote(rows.length - groups.reduce((sum, { used }) => sum + used, 0)),
+    ...missingNote(rows.length - used),
   ];
 }
 
-function measureOf(sheet: Sheet, column: number | null, aggregate: Aggregate): (rows: Row[]) => Measured {
+function measureOf(sheet: Sheet, column: Column | null, aggregate: Aggregate): Measure {
   if (aggregate === 'count') {
-    return (rows) => {
-      const used = column === null ? rows.length : rows.filter((row) => !isMissing(cellOf(row, column))).length;
-      return { value: new Exact(used), figure: String(used), used };
+    const of = (rows: Iterable<Row>): Measured => {
+      let used = 0;
+      for (const row of rows) if (column === null || !isMissing(column.cell(row))) used++;
+      return { value: new Exact(used), used };
     };
+    return { of, figure: String };
   }
   if (column === null) throw new PlainError(`Give the column to take the ${aggregate} of.`);
-  const { read, withUnit } = numberColumn(sheet, column);
-  return (rows) => {
-    const values = rows.map(read).filter((value) => value !== null);
-    if (values.length === 0) return { value: null, figure: 'not available', used: 0 };
-    const value = AGGREGATES[aggregate](values);
-    return { value, figure: withUnit(aggregate === 'mean' ? rounded(value) : value.toFixed()), used: values.length };
+  const { readOnce, withUnit } = numberColumn(sheet, column);
+  return {
+    of(rows) {
+      let [value, used] = [null as Decimal | null, 0];
+      for (const row of rows) {
+        const next = readOnce(row);
+        if (next) [value, used] = [value ? COMBINE[aggregate](value, next) : next, used + 1];
+      }
+      return { value: value && aggregate === 'mean' ? value.div(used) : value, used };
+    },
+    figure: (value) => (value ? withUnit(aggregate === 'mean' ? rounded(value) : value.toFixed()) : 'not available'),
   };
 }
 
-function columnsNamed(sheet: Sheet, names: string): number[] {
-  const parts = indexOfName(sheet.columns, names) === -1 ? names.split(/,| and /) : [names];
-  return parts.map((name) => columnNamed(sheet, name.trim()));
-}
-
-function groupsOf(rows: Row[], keys: number[]): [Row, ...Row[]][] {
-  const groups = new Map<string, [Row, ...Row[]]>();
+/** Each group is a chain through `rows`, known by the place of its first member. */
+function groupsOf(rows: Row[], keys: Column[]): { firsts: number[]; membersFrom(first: number): Iterable<Row> } {
+  const firsts: number[] = [];
+  const next = new Int32Array(rows.length);
+  const lastOf = new Map<string, number>();
   const keyOf = new Map<string, string>();
-  for (const row of rows) {
-    const typed = keys.map((column) => cellOf(row, column)).join('\0');
+  for (const [place, row] of rows.entries()) {
+    const typed = keys.map((column) => column.cell(row)).join('\0');
     const key = keyOf.get(typed) ?? typed.split('\0').map(folded).join('\0');
-    keyOf.set(typed, key);
-    const members = groups.get(key);
-    if (members) members.push(row);
-    else groups.set(key, [row]);
+    if (keyOf.size < 10_000) keyOf.set(typed, key);
+    const last = lastOf.get(key);
+    if (last !== undefined) next[last] = place;
+    else if (firsts.push(place) > MAX_GROUPS) {
+      throw new PlainError(`There are more than ${MAX_GROUPS} groups. Narrow the rows with \`where\`, or use top.`);
+    }
+    lastOf.set(key, place);
   }
-  return [...groups.values()];
-}
-
-export function missingNote(count: number): string[] {
-  return count > 0 ? [`Left out for having no value: ${counted(count, 'row')}.`] : [];
+  function* membersFrom(first: number): Iterable<Row> {
+    let place = first;
+    do {
+      yield rows[place] ?? 0;
+      place = next[place] ?? 0;
+    } while (place !== 0);
+  }
+  return { firsts, membersFrom };
 }

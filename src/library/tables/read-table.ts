@@ -1,9 +1,12 @@
 import { PlainError } from '../../domain/errors.js';
-import { ReadJob } from '../read/read-file.js';
-import { sheetOf } from './header.js';
+import { sheetOf } from './body.js';
+import { type Block, blocksOf } from './header.js';
 import type { Grid, Sheet } from './sheet.js';
+import { shown } from './wording.js';
 
-/** A sheet of a workbook that is no table, and why. It does not cost the workbook its other sheets. */
+const MAX_SHEETS = 500;
+
+/** A sheet that is no table, and why. It does not cost the file its other sheets. */
 interface UnreadSheet {
   name: string;
   problem: string;
@@ -14,23 +17,33 @@ export interface Table {
   unread: UnreadSheet[];
 }
 
-export async function readTable(name: string, bytes: Uint8Array): Promise<Table> {
-  return tableOf(await new ReadJob().readGrids(name, bytes));
-}
-
+/** Tables that are stacked in one grid are a sheet each, named by their titles. */
 export function tableOf(grids: Grid[]): Table {
-  const results = grids.flatMap((grid) => trySheet(grid) ?? []);
+  const found = grids.flatMap((grid) => {
+    const blocks = blocksOf(grid);
+    const hasSiblings = grids.some((other) => other !== grid && other.file === grid.file && other.length > 0);
+    return blocks.map((block, index) => {
+      const title = block.start < block.first ? shown(grid.labelOf(block.start)) : `table ${index + 1}`;
+      const name = blocks.length === 1 ? grid.name : hasSiblings ? `${grid.name}: ${title}` : title;
+      return { grid, block, name: (grid.file ?? '') + name };
+    });
+  });
+  if (found.length > MAX_SHEETS) throw new PlainError(`The file holds more than ${MAX_SHEETS} tables. Split it.`);
+  const names = found.map(({ name }) => name);
+  const results = found.map(({ grid, block, name }, index) =>
+    trySheet(grid, block, names.indexOf(name) === index ? name : `${name} (line ${grid.lineOf(block.first)})`),
+  );
   const sheets = results.filter((result) => 'columns' in result);
   const unread = results.filter((result) => 'problem' in result);
   if (sheets.length === 0) throw new PlainError(unread[0]?.problem ?? 'The table is empty.');
   return { sheets, unread };
 }
 
-function trySheet(grid: Grid): Sheet | UnreadSheet | null {
+function trySheet(grid: Grid, block: Block, name: string): Sheet | UnreadSheet {
   try {
-    return sheetOf(grid);
+    return sheetOf(grid, block, name);
   } catch (error) {
-    if (error instanceof PlainError) return { name: grid.name, problem: error.message };
+    if (error instanceof PlainError) return { name, problem: error.message };
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { PlainError } from '../../domain/errors.js';
-import { absenceNote, comparison, containing, type Operator, type Test } from './conditions.js';
-import { cellOf, columnNamed, isMissing, type Sheet } from './sheet.js';
+import { comparison, comparisonNote, containing, type Operator, type Test } from './conditions.js';
+import { type Column, columnNamed, columnNames, isMissing, type Sheet } from './sheet.js';
 
 const QUOTED = /^(?:"([^"]*)"|'((?:[^']|'')*)'|`([^`]*)`|\[([^\]]*)\]|[“‘]([^”’]*)[”’])/;
 const COLUMN_END = /\s*[=!<>≤≥≠]|\s+(?:is|not|in|between|contains|like)\b/i;
@@ -59,8 +59,8 @@ class Parser {
     return this.#take(/^\)/) ? test : this.#expected('")"');
   }
 
-  #condition(column: number): Test {
-    const missing: Test = (row) => isMissing(cellOf(row, column));
+  #condition(column: Column): Test {
+    const missing: Test = (row) => isMissing(column.cell(row));
     if (this.#take(/^(?:is not|!=|<>)\s*(?:missing|null|empty|blank)\b/i)) return negated(missing);
     if (this.#take(/^(?:is\s+(?:missing|null|empty|blank)|==?\s*null)\b/i)) return missing;
     if (this.#take(/^not\s+(?=in\b|between\b|contains\b|like\b)/i)) return negated(this.#condition(column));
@@ -72,7 +72,7 @@ class Parser {
     return this.#compare(column, operator, this.#value());
   }
 
-  #like(column: number, pattern: string): Test {
+  #like(column: Column, pattern: string): Test {
     const part = /^%([^%]*)%$/.exec(pattern)?.[1];
     if (part !== undefined) return containing(column, part);
     return pattern.includes('%')
@@ -80,23 +80,23 @@ class Parser {
       : this.#compare(column, '=', pattern);
   }
 
-  #list(column: number): Test {
+  #list(column: Column): Test {
     const tests: Test[] = [];
     do tests.push(this.#compare(column, '=', this.#value(/[,)\]]|$/)));
     while (this.#take(/^,/));
     return this.#take(/^[)\]]/) ? (row) => tests.some((test) => test(row)) : this.#expected('")"');
   }
 
-  #range(column: number): Test {
+  #range(column: Column): Test {
     const from = this.#compare(column, '>=', this.#value());
     if (!this.#take(/^and\b/i)) this.#expected('"and"');
     const to = this.#compare(column, '<=', this.#value());
     return (row) => from(row) && to(row);
   }
 
-  #compare(column: number, operator: Operator, value: string): Test {
+  #compare(column: Column, operator: Operator, value: string): Test {
     const test = comparison(this.sheet, column, operator, value);
-    const note = absenceNote(this.sheet, column, value);
+    const note = comparisonNote(this.sheet, column, value);
     if (note) this.notes.push(note);
     return test;
   }
@@ -105,7 +105,9 @@ class Parser {
   #knownColumn(): string | undefined {
     const opens = (name: string) =>
       this.#rest.toLowerCase().startsWith(name.toLowerCase()) && this.#rest.slice(name.length).search(COLUMN_END) === 0;
-    return this.sheet.columns.filter(opens).sort((a, b) => b.length - a.length)[0];
+    return columnNames(this.sheet)
+      .filter(opens)
+      .sort((a, b) => b.length - a.length)[0];
   }
 
   #columnName(): string {

@@ -7,6 +7,10 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function missingNote(count: number): string[] {
+  return count > 0 ? [`Left out for having no value: ${counted(count, 'row')}.`] : [];
+}
+
 /** For a mean or a deviation, which seldom ends: two decimals, or enough for three significant digits. */
 export function rounded(value: Decimal): string {
   return value.toFixed(Math.max(2, 2 - (value.isZero() ? 0 : value.e)));

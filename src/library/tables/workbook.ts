@@ -1,157 +1,188 @@
-// Not read-excel-file: it takes seconds on 100,000 rows, gives 8.2% as 0.082, and gives #DIV/0! as an empty cell.
-
-import type { Decimal } from 'decimal.js';
-import { PlainError } from '../../domain/errors.js';
-import { Exact } from '../../domain/numbers.js';
-import { officeParts } from '../read/office.js';
+import { createRequire } from 'node:module';
+import type * as SheetJs from '@e965/xlsx';
+import { zipSync } from 'fflate';
+import { messageOf, PlainError } from '../../domain/errors.js';
+import { asBuffer, containerOf, decodeText, markupOf } from '../read/bytes.js';
+import { Flow, plain } from '../read/flow.js';
+import { HtmlPage } from '../read/html/render.js';
+import { formatNumber, type NumberFormat, parseFormat } from '../read/office/number-format.js';
+import { OfficePackage } from '../read/office/package.js';
+import { struckOut, UNREAD } from '../read/page-text.js';
+import type { ReadJob } from '../read/read-file.js';
 import type { Content } from '../read/reading.js';
+import { readDelimited } from './delimited.js';
+import { htmlGrids } from './html-table.js';
 import { outline } from './outline.js';
-import type { Grid, Row } from './sheet.js';
+import { checkWidth, Grid } from './sheet.js';
+import { type SheetExtras, sheetExtras } from './workbook-extras.js';
 
-/** All that Excel itself shows: the digits beyond are binary noise, as in 0.30000000000000004. */
-const SIGNIFICANT_DIGITS = 15;
-const LAST_COLUMN = 16_384;
-const MAX_CELLS = 20_000_000;
-const DAY_MILLISECONDS = 86_400_000;
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+// Only its CommonJS build brings the code pages that an old .xls needs.
+const XLSX: typeof SheetJs = createRequire(import.meta.url)('@e965/xlsx');
 
-/** A row's opening tag, or a cell: its column, its other attributes, and its plain value or else all its content. */
-const ROW_OR_CELL =
-  /<row\b([^<>]*)>|<c\b(?: r="([A-Z]+)\d+")?([^<>]*?)(?:\/>|><v>([^<]*)<\/v><\/c>|>(.*?)(?:<\/c>|$))/gs;
+const NOT_A_WORKBOOK = 'The file is not an Excel workbook: it has no sheets. Check its extension.';
+/** How many days later a workbook from an old Mac starts to count. */
+const DAYS_TO_1904 = 1462;
+/** A formula that adds up or averages a stretch of one column. */
+const COLUMN_TOTAL = /^(?:(?:SUM|AVERAGE)\(|SUBTOTAL\(\d+[,;] ?)\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)$/i;
 
-type NumberStyle = 'plain' | 'percent' | 'date';
-
-interface Workbook {
-  strings: string[];
-  styles: NumberStyle[];
-  /** Day 0 of its dates, in milliseconds. */
-  epoch: number;
+export async function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
+  return outline(await readGrids(bytes, job));
 }
 
-export function read(bytes: Uint8Array): Content {
-  return outline(readGrids(bytes));
+/** Goes by what the file holds: banks' systems export web pages and tabbed text under the name .xls. */
+export async function readGrids(bytes: Uint8Array, job: ReadJob): Promise<Grid[]> {
+  const [container, markup] = [containerOf(bytes), markupOf(bytes)];
+  if (markup === 'html' || markup === 'mime') return htmlGrids(bytes);
+  if (markup === 'excel xml') return gridsOf(open(decodeText(bytes)), new Map());
+  if (container === 'compound') return gridsOf(open(asBuffer(bytes)), new Map());
+  if (container !== 'zip') {
+    const grid = readDelimited(bytes);
+    if (grid.length > 1 && grid.filled(grid.length >> 1) > 1) return [grid];
+    throw new PlainError(NOT_A_WORKBOOK);
+  }
+  const file = new OfficePackage(bytes, job);
+  const parts = Object.entries(file.parts).filter(([path]) => !/\/(?:media|embeddings)\//.test(path));
+  if (!parts.some(([path]) => /workbook[^/]*\.(?:xml|bin)$|^content\.xml$/i.test(path))) {
+    throw new PlainError(NOT_A_WORKBOOK);
+  }
+  const extras = sheetExtras(file);
+  // Packed again without compression, so that SheetJS unpacks nothing that has not been measured.
+  return gridsOf(open(asBuffer(zipSync(Object.fromEntries(parts), { level: 0 }))), extras);
+}
+
+function open(data: Buffer | string): SheetJs.WorkBook {
+  try {
+    const type = typeof data === 'string' ? 'string' : 'buffer';
+    return XLSX.read(data, { type, dense: true, cellNF: true, cellText: false, UTC: true });
+  } catch (error) {
+    if (!/password|encrypt/i.test(messageOf(error))) throw error;
+    throw new PlainError('The file needs a password. Save a copy without one.', { cause: error });
+  }
 }
 
 /** Every visible sheet, with each formula as its last saved result. */
-export function readGrids(bytes: Uint8Array): Grid[] {
-  const parts = officeParts(bytes);
-  const part = (path: string) => withoutPrefixes(parts.get(path) ?? '');
-  const index = part('xl/workbook.xml');
-  if (!index) throw new PlainError('The file is not an Excel workbook: it has no sheets. Check its extension.');
-  const workbook = {
-    strings: [...part('xl/sharedStrings.xml').matchAll(/<si\s*\/>|<si>.*?(?:<\/si>|$)/gs)].map(([item]) =>
-      textIn(item),
-    ),
-    styles: stylesOf(part('xl/styles.xml')),
-    epoch: /date1904=["'](1|true)/.test(index) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
-  };
-  const links = tags(part('xl/_rels/workbook.xml.rels'), 'Relationship');
-  return tags(index, 'sheet')
-    .filter((sheet) => !/hidden/i.test(attribute(sheet, 'state') ?? ''))
-    .map((sheet) => {
-      const link = links.find((each) => attribute(each, 'Id') === attribute(sheet, '\\w+:id'));
-      const target = attribute(link ?? '', 'Target') ?? '';
-      const xml = part(target.startsWith('/') ? target.slice(1) : `xl/${target}`);
-      return { name: unescaped(attribute(sheet, 'name') ?? ''), ...cellsOf(xml, workbook) };
-    });
+function gridsOf(workbook: SheetJs.WorkBook, extras: Map<string, SheetExtras>): Grid[] {
+  const epochDays = workbook.Workbook?.WBProps?.date1904 ? DAYS_TO_1904 : 0;
+  return workbook.SheetNames.map((name, index) => {
+    const grid = new Grid(name);
+    const [sheet, own] = [workbook.Sheets[name], extras.get(name)];
+    if (workbook.Workbook?.Sheets?.[index]?.Hidden || own?.hidden) grid.unread.push('a hidden sheet');
+    else if (!sheet) grid.unread.push(`the damaged sheet "${name}"`);
+    else if (sheet['!type'] === 'chart') grid.unread.push(UNREAD.chart);
+    else new SheetCopy(grid, sheet, epochDays, own).copy();
+    delete workbook.Sheets[name];
+    return grid;
+  });
 }
 
-function cellsOf(xml: string, workbook: Workbook): Omit<Grid, 'name'> {
-  const rows: Row[] = [];
-  const readers = new Map<string, (value: string) => string>();
-  let [width, hasFractions] = [0, false];
-  for (const [, rowTag, letters, attributes = '', plain, content = ''] of xml.matchAll(ROW_OR_CELL)) {
-    const row = rows.at(-1);
-    if (rowTag !== undefined)
-      rows.push({ line: Number(/ r="(\d+)/.exec(rowTag)?.[1] ?? (row?.line ?? 0) + 1), cells: [] });
-    else if (row && (plain || content)) {
-      const read = readers.get(attributes) ?? readerOf(attributes, workbook);
-      readers.set(attributes, read);
-      const column = columnOf(letters ?? attribute(attributes, 'r')) ?? row.cells.length;
-      width = Math.max(width, column + 1);
-      if (column >= LAST_COLUMN || width * rows.length > MAX_CELLS) {
-        throw new PlainError(`The sheet spans more than ${MAX_CELLS} cells. Delete stray cells, or split it.`);
-      }
-      while (row.cells.length < column) row.cells.push('');
-      const value = plain ?? /<v\b[^<>]*>([^<]*)/.exec(content)?.[1];
-      row.cells[column] = value ? read(value) : withoutValue(attributes, content);
-      hasFractions ||= !attributes.includes('t="s') && (value?.includes('.') ?? false);
-    }
+/** Copies one worksheet into a grid. */
+class SheetCopy {
+  private readonly rows: (SheetJs.CellObject | undefined)[][];
+  private readonly formats = new Map<string | number | undefined, NumberFormat>();
+  /** The columns whose numbers are not all shown with the same words beside them. */
+  private readonly mixed = new Set<number>();
+
+  constructor(
+    private readonly grid: Grid,
+    private readonly sheet: SheetJs.WorkSheet,
+    private readonly epochDays: number,
+    private readonly extras: SheetExtras | undefined,
+  ) {
+    this.rows = sheet['!data'] ?? [];
   }
-  // A sheet has no ragged rows: a value under no heading is a column without a name.
-  for (const { cells } of rows) while (cells.length < width) cells.push('');
-  return { rows, decimalMark: hasFractions ? 'point' : 'likely point' };
+
+  copy(): void {
+    const { grid, rows, extras } = this;
+    grid.unread.push(...(extras?.unread ?? []));
+    grid.margins.push(...(extras?.margins ?? []));
+    const width = this.survey();
+    checkWidth(width);
+    const merges = this.sheet['!merges']?.toSorted((a, b) => b.s.r - a.s.r) ?? [];
+    let open: SheetJs.Range[] = [];
+    rows.forEach((row, r) => {
+      // A sheet has no ragged rows: a value under no heading is a column without a name.
+      const cells = Array.from({ length: width }, (_, c) => this.textAt(r, c));
+      while ((merges.at(-1)?.s.r ?? r + 1) <= r) open.push(...merges.splice(-1));
+      open = open.filter(({ e }) => e.r >= r);
+      if (!cells.some(Boolean)) return;
+      for (const { s, e } of open.filter((merge) => merge.s.c < width)) {
+        cells.fill('', s.c, e.c + 1)[s.c] = this.textAt(s.r, s.c);
+        grid.merge(r + 1, s.c, e.c - s.c + 1, r > s.r);
+      }
+      if (row.some((cell, c) => cell?.f && totalsOwnColumn(cell.f, r, c))) grid.totalLines.add(r + 1);
+      grid.add(r + 1, cells);
+    });
+  }
+
+  /** Notes what each column's number formats do, and gives the width. */
+  private survey(): number {
+    const { grid } = this;
+    const used = new Map<number, Set<NumberFormat>>();
+    let width = 0;
+    this.rows.forEach((row) => {
+      row.forEach((cell, column) => {
+        if (cell?.c && !grid.unread.includes(UNREAD.comments)) grid.unread.push(UNREAD.comments);
+        if (cell && (cell.t === 'e' || (cell.v ?? '') !== '')) width = Math.max(width, column + 1);
+        if (cell?.t !== 'n') return;
+        if (!Number.isInteger(cell.v)) grid.decimalMark = 'point';
+        const format = this.formatOf(cell);
+        if (format.kind === 'number' && (format.power > 0 || (format.label && format.label !== '%'))) {
+          used.set(column, (used.get(column) ?? new Set<NumberFormat>()).add(format));
+        }
+      });
+    });
+    for (const [column, formats] of used) {
+      const notes = new Set([...formats].map(noteOn));
+      if (notes.size > 1) this.mixed.add(column);
+      const several = 'has several number formats. Its figures are given as they are stored, not as they show.';
+      grid.formatNotes.set(column, notes.size > 1 ? several : ([...notes][0] ?? ''));
+    }
+    return width;
+  }
+
+  private formatOf({ z }: SheetJs.CellObject): NumberFormat {
+    const format =
+      this.formats.get(z) ?? parseFormat(typeof z === 'number' ? (XLSX.SSF.get_table()[z] ?? '') : (z ?? ''));
+    this.formats.set(z, format);
+    return format;
+  }
+
+  private textAt(r: number, c: number): string {
+    const mark = this.extras?.cells.size ? this.extras.cells.get(XLSX.utils.encode_cell({ r, c })) : undefined;
+    if (mark === 'uncalculated') return '#UNCALCULATED';
+    const cell = this.rows[r]?.[c];
+    const text = cell ? this.valueOf(cell, c) : '';
+    return mark === 'struck' && text ? struckOut(text) : text;
+  }
+
+  private valueOf(cell: SheetJs.CellObject, column: number): string {
+    const { t: type, v: value, h: html } = cell;
+    if (type === 'e') return XLSX.utils.format_cell(cell) || '#ERROR';
+    if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
+    if (value instanceof Date) return value.toJSON().slice(0, 19).replace('T00:00:00', '').replace('T', ' ');
+    if (typeof value === 'number') {
+      const format = this.formatOf(cell);
+      if (!this.mixed.has(column)) return formatNumber(value, format, this.epochDays);
+      // Words that differ from row to row, such as Dr and Cr, are kept, so that such figures are never added.
+      const label = format.power === 0 && format.kind === 'number' ? format.label : '';
+      return `${formatNumber(value, { ...format, power: 0 }, this.epochDays)} ${label}`.trim();
+    }
+    if (html && /<(?:s|sup)>/.test(html)) return plain(new HtmlPage(html, new Flow()).render());
+    return (value ?? '').trim();
+  }
 }
 
-/** Text held in the cell itself, or a formula that was saved before anything worked it out. */
-function withoutValue(attributes: string, content: string): string {
-  return /<f\b/.test(content) && attribute(attributes, 't') !== 'str' ? '#UNCALCULATED' : textIn(content);
+function noteOn({ power, label }: NumberFormat): string {
+  const divisor = (10 ** power).toLocaleString('en');
+  if (power === 0) return `is shown in the sheet with "${label}" beside each figure.`;
+  return label
+    ? `is given in full. The sheet's number format shows it divided by ${divisor}, with "${label}".`
+    : `is given as the sheet shows it: its number format divides the stored figures by ${divisor}.`;
 }
 
-function readerOf(attributes: string, { strings, styles, epoch }: Workbook): (value: string) => string {
-  const type = attribute(attributes, 't') ?? 'n';
-  if (type === 's') return (value) => strings[Number(value)] ?? '';
-  if (type === 'b') return (value) => (value === '0' ? 'FALSE' : 'TRUE');
-  if (type !== 'n') return (value) => unescaped(value).trim();
-  const style = styles[Number(attribute(attributes, 's') ?? 0)];
-  if (style === 'percent') return (value) => `${tidy(value).times(100).toFixed()}%`;
-  if (style === 'date') return (value) => dateOf(Number(value), epoch) ?? value;
-  return (value) =>
-    /^-?\d+$/.test(value) || (value.length <= SIGNIFICANT_DIGITS && !/e/i.test(value)) ? value : tidy(value).toFixed();
-}
-
-function tidy(value: string): Decimal {
-  return new Exact(Number(value)).toSignificantDigits(SIGNIFICANT_DIGITS);
-}
-
-function dateOf(days: number, epoch: number): string | undefined {
-  const date = new Date(epoch + Math.round((days * DAY_MILLISECONDS) / 1000) * 1000);
-  const [day, time] = date.toJSON()?.slice(0, 19).split('T') ?? [];
-  if (!day || days < 1) return time;
-  return time === '00:00:00' ? day : `${day} ${time}`;
-}
-
-function stylesOf(xml: string): NumberStyle[] {
-  const codes = new Map(tags(xml, 'numFmt').map((tag) => [attribute(tag, 'numFmtId'), attribute(tag, 'formatCode')]));
-  return tags(/<cellXfs.*<\/cellXfs>/s.exec(xml)?.[0] ?? '', 'xf').map((tag) => {
-    const id = attribute(tag, 'numFmtId') ?? '0';
-    const code = unescaped(codes.get(id) ?? '').replace(/"[^"]*"|\[[^\]]*\]|[\\_*]./g, '');
-    // Formats below 50 are built in, and the file does not spell them out.
-    if (code.includes('%') || /^(9|10)$/.test(id)) return 'percent';
-    return /[dmyhs]/i.test(code) || /^(1[4-9]|2[0-2]|4[5-7])$/.test(id) ? 'date' : 'plain';
-  });
-}
-
-/** A is 0, and AA is 26. */
-function columnOf(reference: string | undefined): number | undefined {
-  if (!reference) return undefined;
-  let column = 0;
-  for (const letter of reference) if (letter >= 'A') column = column * 26 + letter.charCodeAt(0) - 64;
-  return column - 1;
-}
-
-/** Some libraries write <x:row> for <row>. */
-function withoutPrefixes(xml: string): string {
-  return /^(?:<\?[^>]*>)?\s*<\w+:/.test(xml) ? xml.replace(/<(\/?)\w+:/g, '<$1') : xml;
-}
-
-function tags(xml: string, name: string): string[] {
-  return xml.match(new RegExp(`<${name}\\s[^<>]*>`, 'g')) ?? [];
-}
-
-function attribute(tag: string, name: string): string | undefined {
-  return new RegExp(`\\s${name}=(["'])(.*?)\\1`).exec(tag)?.[2];
-}
-
-/** The runs of a string, less any guide to its pronunciation. */
-function textIn(xml: string): string {
-  const runs = [...xml.replace(/<rPh\b.*<\/rPh>/s, '').matchAll(/<t(?:\s[^<>]*)?>([^<]*)/g)];
-  return unescaped(runs.map(([, text]) => text).join('')).trim();
-}
-
-function unescaped(xml: string): string {
-  return xml.replace(/&(\w+);|&#(x?[\da-f]+);|_x([\da-f]{4})_/gi, (whole, name, code, unit) => {
-    if (name) return ENTITIES[name] ?? whole;
-    return String.fromCodePoint(Number(unit ? `0x${unit}` : `0${code}`));
-  });
+/** A running total, whose stretch is in another column or includes its own row, is not one. */
+function totalsOwnColumn(formula: string, r: number, c: number): boolean {
+  const [, letters, from, to] = COLUMN_TOTAL.exec(formula) ?? [];
+  if (!letters || XLSX.utils.decode_col(letters.toUpperCase()) !== c) return false;
+  return Number(to) > Number(from) && (Number(to) <= r || Number(from) > r + 1);
 }

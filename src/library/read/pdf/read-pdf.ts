@@ -6,10 +6,10 @@ import type { Content } from '../reading.js';
 import { bodyStyle, withHeadings } from './headings.js';
 import { rejoinWords } from './hyphens.js';
 import { type Line, layOut, textOf } from './layout.js';
-import type { Ocr } from './ocr.js';
 import { withPdf } from './open.js';
 import { layersOf } from './page-fragments.js';
 import { printedPages } from './page-numbers.js';
+import { OCR_DPI, render } from './render.js';
 import { isGarbled, isScan } from './scans.js';
 import { titleOf } from './title.js';
 
@@ -30,8 +30,7 @@ export function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
     for (let number = 1; number <= pdf.numPages; number++) {
       laidOut.push(await layOutPage(pdf, number, info.IsAcroFormPresent));
     }
-    job.awaitsOcr ||= !job.ocr && laidOut.some((page) => page.scan);
-    const recognised = job.ocr ? await recogniseScans(pdf, laidOut) : new Map<number, Line[]>();
+    const recognised = await recogniseScans(pdf, laidOut, job);
     const cut = laidOut.map(({ lines }, index) => recognised.get(index) ?? lines);
     rejoinWords(cut);
     const pages = cut.map((lines) => lines.filter((line) => line.text !== ''));
@@ -67,22 +66,20 @@ async function layOutPage(pdf: PDFDocumentProxy, number: number, hasForm: boolea
 }
 
 /** The lines of each scanned page on which OCR finds more than the PDF's own text, by the page's index. */
-async function recogniseScans(pdf: PDFDocumentProxy, pages: LaidOutPage[]): Promise<Map<number, Line[]>> {
+async function recogniseScans(pdf: PDFDocumentProxy, pages: LaidOutPage[], job: ReadJob): Promise<Map<number, Line[]>> {
   const recognised = new Map<number, Line[]>();
-  let engine: Ocr | undefined;
   try {
     for (const [index, { lines, scan }] of pages.entries()) {
       if (!scan) continue;
-      engine ??= new (await import('./ocr.js')).Ocr();
+      const engine = await job.startOcr();
+      if (!engine) break;
       const page = await pdf.getPage(index + 1);
-      const found = layOut(await engine.read(pdf, page));
+      const found = layOut((await engine.read((turn) => render(pdf, page, OCR_DPI, turn))).fragments);
       if (textOf(found).length > 2 * textOf(lines).length) recognised.set(index, found);
       page.cleanup();
     }
   } catch (error) {
     throw new PlainError(`OCR failed on a scanned page: ${messageOf(error)}`, { cause: error });
-  } finally {
-    await engine?.close();
   }
   return recognised;
 }

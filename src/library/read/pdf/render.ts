@@ -13,6 +13,8 @@ interface CanvasFactory {
   create(width: number, height: number): { canvas: Canvas };
 }
 
+/** 150 is little quicker, and runs words together. */
+export const OCR_DPI = 200;
 /** Bounds the memory that a poster-sized page can take. */
 const LONGEST_SIDE = 3500;
 

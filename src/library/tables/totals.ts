@@ -1,0 +1,128 @@
+// A row is a total when its name says so, or when its figures are the sums of other rows' and that is no coincidence.
+import { isYear } from './header.js';
+import { isNumber, isNumeric, roughReader } from './numeric.js';
+import { type Column, type Row, type Sheet, unmarked } from './sheet.js';
+import { shown } from './wording.js';
+
+const TOTAL = /^(?:(?:grand|sub)[ -]?)?totals?:?$/i;
+const HINT = /total|^all\b|\b(?:sum|overall|combined|consolidated|aggregate|whole)\b|gesamt|summe|totaal|合計|合计|कुल/i;
+const AVERAGE = /^(?:average|avg\.?|mean):?$/i;
+const MOST_COLUMNS = 12;
+/** How many earlier totals and sections a sum may start from, beside the top of the table. */
+const MOST_STARTS = 6;
+/** Matching digits that rule out chance: for a row at the top or foot, and for one among the rest. */
+const SURE_AT_EDGE = 3;
+const SURE_INSIDE = 6;
+
+/** The sums of the entries above some row, and how many there are. */
+interface Mark {
+  sums: number[];
+  count: number;
+}
+
+interface Match {
+  /** The share of the row's figures that are sums. */
+  share: number;
+  /** The significant digits of those figures. */
+  digits: number;
+  count: number;
+}
+
+export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>; doubts: string[] } {
+  const { grid, rows } = sheet;
+  const isAmounts = (column: Column): boolean => isNumeric(sheet, column) && !isYear(column.cell(rows[0] ?? 0));
+  const amounts = sheet.columns.filter(isAmounts);
+  const texts = sheet.columns.filter((column) => !amounts.includes(column));
+  const readers = amounts.slice(0, MOST_COLUMNS).map((column) => roughReader(sheet, column));
+  const valuesOf = (row: Row): number[] => readers.map((read) => read(row));
+  const totals = new Set<Row>();
+  const doubts: string[] = [];
+  const here: Mark = { sums: readers.map(() => 0), count: 0 };
+  const starts: Mark[] = [structuredClone(here)];
+  const startAgain = (): void => {
+    if (starts.push(structuredClone(here)) > MOST_STARTS + 1) starts.splice(1, 1);
+  };
+
+  const judge = (row: Row, values: number[], isEdge: boolean, from: Mark[]): void => {
+    const label = unmarked(grid.labelOf(row));
+    const isHinted = texts.some((column) => HINT.test(column.cell(row)));
+    const isNamed = isHinted && (TOTAL.test(label) || label === `${grid.labelOf(row - 1)} Total`);
+    if (grid.totalLines.has(grid.lineOf(row)) || (isNamed && grid.cells(row).some(isNumber)))
+      return void totals.add(row);
+    if (isEdge && AVERAGE.test(label) && isMean(values, here)) return void totals.add(row);
+    const match = bestMatch(values, here, from, isHinted);
+    if (!match) {
+      if (isEdge && isHinted && TOTAL.test(label.split(' ')[0] ?? ''))
+        doubt(row, 'is named as a total but is not the sum of the rest');
+      return;
+    }
+    const isUnnamed = texts.length > 0 && texts.every((column) => !column.cell(row) || column.repeats?.(row));
+    // Two rows add up to a third by chance far more often than many do.
+    const digits = match.digits - (match.count === 2 ? 2 : 0);
+    const isSure = match.count > 1 && match.share >= 0.5 && digits >= (isEdge ? SURE_AT_EDGE : SURE_INSIDE);
+    const looksIt = isUnnamed && match.count > 1 && match.share >= 0.5 && (isEdge || match.digits >= SURE_AT_EDGE);
+    if ((isHinted && (match.count > 1 || /total/i.test(label))) || looksIt || isSure) totals.add(row);
+    else if (isEdge && match.count > 2 && match.share >= 0.5)
+      doubt(row, 'equals the sum of the rest, so it may be a total');
+  };
+  const doubt = (row: Row, why: string): void => {
+    if (doubts.length < 3)
+      doubts.push(`Line ${grid.lineOf(row)}, "${shown(grid.labelOf(row))}", ${why}. It is counted as data.`);
+  };
+
+  for (const [index, row] of rows.entries()) {
+    if (sections.has(row - 1)) startAgain();
+    const values = valuesOf(row);
+    judge(
+      row,
+      values,
+      index >= rows.length - 1 || sections.has(row + 1) || AVERAGE.test(grid.labelOf(row + 1)),
+      starts,
+    );
+    if (totals.has(row)) startAgain();
+    else {
+      for (const [column, value] of values.entries()) here.sums[column] = (here.sums[column] ?? 0) + (value || 0);
+      here.count++;
+    }
+  }
+  // A total may also come first.
+  const [top] = rows;
+  if (top !== undefined && !totals.has(top) && here.count > 2) {
+    const values = valuesOf(top);
+    judge(top, values, true, [{ sums: values.map((value) => value || 0), count: 1 }]);
+  }
+  return { totals, doubts };
+}
+
+/** A row that is named as a total may differ from the sum by what its entries were rounded by. */
+function bestMatch(values: number[], here: Mark, starts: Mark[], allowRounding: boolean): Match | null {
+  let best: Match | null = null;
+  for (const start of starts) {
+    const count = here.count - start.count;
+    const matched = values.filter((value, column) => {
+      const gap = Math.abs((here.sums[column] ?? 0) - (start.sums[column] ?? 0) - value);
+      const rounding = allowRounding ? Math.min(count * lastPlace(value), 0.005 * Math.abs(value)) : 0;
+      return count > 0 && value !== 0 && gap <= rounding + 1e-11 * Math.abs(here.sums[column] ?? 0);
+    });
+    if (matched.length === 0) continue;
+    const share = matched.length / values.filter(Boolean).length;
+    const figures = new Set(
+      matched.map((value) =>
+        String(value)
+          .replace(/\D/g, '')
+          .replace(/^0+|0+$/g, ''),
+      ),
+    );
+    const match = { share, count, digits: [...figures].join('').length };
+    if (!best || (count > 1 && (best.count === 1 || share > best.share))) best = match;
+  }
+  return best;
+}
+
+function isMean(values: number[], { sums, count }: Mark): boolean {
+  return values.some((value, column) => Math.abs((sums[column] ?? 0) / count - value) <= lastPlace(value) / 2);
+}
+
+function lastPlace(value: number): number {
+  return 10 ** -(String(value).split('.')[1]?.length ?? 0);
+}
