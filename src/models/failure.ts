@@ -9,6 +9,9 @@ export class TimedOut extends Error {}
 
 export class ReplyTooLarge extends Error {}
 
+/** A cloud's library found no credentials, or could not exchange them for a token. */
+export class SignInFailed extends Error {}
+
 /** The provider threw away a reply because its tool call or its JSON was malformed. */
 export class MalformedReply extends Error {}
 
@@ -36,8 +39,10 @@ export interface Failure {
 
 type Cause =
   | 'key'
+  | 'sign_in'
   | 'credit'
   | 'spend_limit'
+  | 'filtered'
   | 'workspace'
   | 'data_policy'
   | 'model'
@@ -81,6 +86,7 @@ function causeOfStatus(status: number, said: string, request: ChatRequest): Caus
   if (MALFORMED.test(said)) return 'malformed';
   if (status === 402 || /insufficient_quota|credit balance/i.test(said)) return 'credit';
   if (/specified (workspace )?API usage limits/i.test(said)) return 'spend_limit';
+  if (/"content_filter"/.test(said)) return 'filtered';
   if (/anthropic-workspace-id/i.test(said)) return 'workspace';
   if (status === 404 && /data policy/i.test(said)) return 'data_policy';
   if (status === 401 || status === 403 || /API.key.(not valid|invalid|expired)|valid API key/i.test(said)) return 'key';
@@ -96,6 +102,7 @@ function causeOfStatus(status: number, said: string, request: ChatRequest): Caus
 function causeOfThrow(error: unknown): Cause {
   const chain = causes(error);
   if (chain.some((link) => link instanceof ReplyTooLarge)) return 'oversized';
+  if (chain.some((link) => link instanceof SignInFailed)) return 'sign_in';
   // The SDKs report Node's time-outs and their own, which can beat ours, in these words and with no cause.
   if (error instanceof TimedOut || /^(Request timed|Timed) out/.test(messageOf(error))) return 'timeout';
   if (error instanceof MalformedReply) return 'malformed';
@@ -108,9 +115,13 @@ function explain(cause: Cause, endpoint: Endpoint, request: ChatRequest, status:
   const { provider, model, baseUrl, key, maxOutputTokens } = endpoint.settings;
   const pull = endpoint.provider === 'ollama' ? `Run "ollama pull ${endpoint.model}", or set` : 'Set';
   const messages: Record<Cause, string> = {
-    key: `${label} did not accept the API key (HTTP ${status}). Set ${key} to a valid key that may use ${endpoint.model}.`,
+    sign_in: `Could not sign in to ${label} with this machine's identity. Give it one, as docs/models.md describes, or set ${key}.`,
+    key: endpoint.identity
+      ? `${label} did not let this machine's identity use ${endpoint.model} (HTTP ${status}). Give it a role that may call the model.`
+      : `${label} did not accept the API key (HTTP ${status}). Set ${key} to a valid key that may use ${endpoint.model}.`,
     credit: `${label} says that the account has no credit or quota left. Add credit, or change ${provider}.`,
     spend_limit: `${label} says that the account has reached the spending limit that was set for it. Raise the limit in its console.`,
+    filtered: `The content filter of ${label} blocked the request. Try other words, or have the filter's settings changed.`,
     workspace: `${label} wants to know which workspace this key is to use. Set ANTHROPIC_WORKSPACE_ID to that workspace's id.`,
     data_policy: `${label} has no host for ${endpoint.model} that the account's privacy settings allow. Set ${model} to another model, or change those settings.`,
     schema_mode: `${label} does not offer replies in a fixed JSON form with ${endpoint.model}.`,

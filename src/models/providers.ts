@@ -1,8 +1,13 @@
+import type { Identity } from './identity.js';
+
+type Api = 'chat-completions' | 'responses' | 'anthropic';
+
 export interface Provider {
   /** How a message names it. */
   label: string;
-  api: 'chat-completions' | 'responses' | 'anthropic';
-  /** Null when the firm must give one. */
+  /** In a cloud, that of the default model. */
+  api: Api;
+  /** Null when it depends on the firm. */
   baseUrl: string | null;
   model: string;
   /** The one setting whose key it is sent; null when it needs no key. */
@@ -62,6 +67,31 @@ export const PROVIDERS = {
     keySetting: 'ANTHROPIC_API_KEY',
     maxOutputTokens: 8192,
   },
+  azure: {
+    label: 'Azure',
+    api: 'responses',
+    baseUrl: null,
+    // A deployment has its model's name unless it is given another.
+    model: 'gpt-6-luna',
+    keySetting: 'AZURE_OPENAI_API_KEY',
+    maxOutputTokens: 8192,
+  },
+  bedrock: {
+    label: 'Amazon Bedrock',
+    api: 'anthropic',
+    baseUrl: null,
+    model: 'anthropic.claude-sonnet-5-5',
+    keySetting: 'AWS_BEARER_TOKEN_BEDROCK',
+    maxOutputTokens: 8192,
+  },
+  vertex: {
+    label: 'Vertex AI',
+    api: 'chat-completions',
+    baseUrl: null,
+    model: 'google/gemini-3.8-flash',
+    keySetting: 'VERTEX_API_KEY',
+    maxOutputTokens: 8192,
+  },
   compatible: {
     label: 'The model server',
     api: 'chat-completions',
@@ -86,9 +116,12 @@ export interface Price {
 /** One model at one provider, with everything needed to call it. */
 export interface Endpoint {
   provider: ProviderName;
+  api: Api;
   model: string;
   baseUrl: string;
   apiKey: string | null;
+  /** Signs in to a cloud in place of a key. */
+  identity: Identity | null;
   /** Anthropic wants it with a key that is not tied to one workspace. */
   workspaceId: string | null;
   maxOutputTokens: number;

@@ -6,7 +6,7 @@ import { usageOf } from './cost.js';
 import { diagnose, type Failure, TimedOut, withoutKey } from './failure.js';
 import { tidyJson, tidyReply } from './loose-text.js';
 import { Mask } from './masking.js';
-import { type Endpoint, PROVIDERS } from './providers.js';
+import type { Endpoint } from './providers.js';
 
 const FIRST_WAIT_MS = 500;
 /** Past this, the next model will answer sooner. */
@@ -29,7 +29,7 @@ export function remoteModel(endpoint: Endpoint): Model {
     open(context) {
       const mask = endpoint.mask ? new Mask() : null;
       return async (request) => {
-        connected ??= ADAPTERS[PROVIDERS[endpoint.provider].api]().then(({ connect }) => connect(endpoint));
+        connected ??= ADAPTERS[endpoint.api]().then(({ connect }) => connect(endpoint));
         const call = { ...context, endpoint, adapter: await connected, request: mask?.hide(request) ?? request };
         const result = await inSchemaModeIfOffered(call, refusedSchemas);
         if ('cause' in result) throw new ModelError(result.message, { cause: result.detail, kind: result.cause });

@@ -135,6 +135,17 @@ describe.skipIf(!hasQdrant)('Qdrant', () => {
     expect(there).toEqual(here!.map((hit) => ({ ...hit, score: expect.closeTo(hit.score, 1) })));
   });
 
+  test('finds every file’s points when strict mode gives the counts a page at a time', async () => {
+    const prefix = `${run}-paged`;
+    const files = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`${n}.txt`, `Circular number ${n}.`]));
+    const { folder, home } = await libraryOf(files, { index: inQdrant(prefix) });
+    for (const name of Object.keys(files).slice(1)) rmSync(join(folder, name));
+    const reopened = await openLibrary({ index: inQdrant(prefix) }, home);
+    onTestFinished(reopened.close);
+    await reopened.library.sync(folder);
+    expect((await rest('GET', `/${prefix}-words`)).points_count).toBe(1);
+  });
+
   test('gives up the points of a removed file, and is refilled after its collection is lost', async () => {
     const prefix = `${run}-lost`;
     const { library, shelf, folder } = await libraryOf(FILES, { index: inQdrant(prefix) });

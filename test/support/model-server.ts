@@ -16,6 +16,7 @@ export interface RawReply {
 export interface Received {
   path: string;
   headers: IncomingHttpHeaders;
+  text: string;
   body: any;
 }
 
@@ -30,7 +31,12 @@ export async function jsonServer(handle: (request: Received) => RawReply | Promi
     let reply: RawReply;
     try {
       const text = Buffer.concat(await request.toArray()).toString();
-      const received = { path: request.url!, headers: request.headers, body: text ? JSON.parse(text) : null };
+      const received = {
+        path: request.url!,
+        headers: request.headers,
+        text,
+        body: /^[[{]/.test(text) ? JSON.parse(text) : null,
+      };
       requests.push(received);
       reply = await handle(received);
     } catch (error) {

@@ -234,6 +234,16 @@ export function providerError(provider: ProviderName, status: number, message: s
   return { status, body: { error: { message, ...more } } };
 }
 
+/** The refusal of a request that breaks one of the API's rules. */
+export function refuseBody(provider: ProviderName, body: any): RawReply | undefined {
+  const broken = CONTRACTS[provider].rules(body).find(([isBroken]) => isBroken);
+  return broken && providerError(provider, 400, broken[1]);
+}
+
+export function replyAs(provider: ProviderName, turn: ServerTurn, body: any): RawReply {
+  return isRaw(turn) ? turn : { status: 200, body: CONTRACTS[provider].reply(turn, body) };
+}
+
 /** How one account or server differs from the usual. */
 export interface Quirks {
   /** The Anthropic key has no workspace of its own, so each request must name this one. */
@@ -282,8 +292,7 @@ export async function providerServer(provider: ProviderName, script: Scripted[],
     const overflows = () => JSON.stringify(body).length / 4 > (quirks.context ?? Infinity);
     while (provider === 'ollama' && overflows() && body.messages.length > 2) body.messages.splice(1, 1);
     if (overflows()) return providerError(provider, 400, 'the request exceeds the available context size');
-    const broken = contract.rules(body).find(([isBroken]) => isBroken);
-    return broken && providerError(provider, 400, broken[1]);
+    return refuseBody(provider, body);
   }
 
   const server = await jsonServer((request) => {
@@ -292,7 +301,7 @@ export async function providerServer(provider: ProviderName, script: Scripted[],
     const next = left.length > 1 ? left.shift() : left[0];
     const turn = typeof next === 'function' ? next(request.body) : next;
     if (turn === null || turn === undefined) return new Promise(() => {});
-    return isRaw(turn) ? turn : { status: 200, body: contract.reply(turn, request.body) };
+    return replyAs(provider, turn, request.body);
   });
   const settings: Record<string, string> = {
     MODEL_PROVIDER: provider,

@@ -6,6 +6,7 @@ import { offlineModel, searchOnlyModel } from '../../models/offline/model.js';
 import { type Endpoint, PROVIDERS, type Price, type ProviderName } from '../../models/providers.js';
 import { remoteModel } from '../../models/remote.js';
 import { type Environment, readSettings } from '../settings.js';
+import { type Cloud, type Given, isCloud, type Route, routeInCloud } from './clouds.js';
 
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -47,14 +48,14 @@ export function readerModelFor(env: Environment): Model | null {
 
 /** On the agent's own server, the reader shares its address and key. Only the same model shares its price and limits. */
 function readerBeside(agent: Endpoint, env: Environment): Endpoint {
-  const model = env.READER_MODEL ?? agent.model;
-  const defaults = model === agent.model ? agent : defaultsOf(agent.provider, model, agent.baseUrl);
+  const other = env.READER_MODEL && endpointFor({ ...env, MODEL_NAME: env.READER_MODEL }, 'MODEL_');
+  const reader = other && other.model !== agent.model ? { ...other, ...defaultsOf(other) } : agent;
   const settings = {
     ...agent.settings,
     maxOutputTokens: 'READER_MAX_OUTPUT_TOKENS',
     ...(env.READER_MODEL && { model: 'READER_MODEL' }),
   };
-  return { ...agent, model, ...tuningFor(env, 'READER_', defaults), settings };
+  return { ...reader, ...tuningFor(env, 'READER_', reader), settings };
 }
 
 export function maxStepsFor(env: Environment): number {
@@ -66,40 +67,38 @@ function endpointFor(env: Environment, prefix: string): Endpoint | null {
   const name = optional(env, `${prefix}PROVIDER`, provider) ?? 'offline';
   if (name === 'offline') return null;
   const defaults = PROVIDERS[name];
-  const modelSetting = prefix === 'READER_' ? 'READER_MODEL' : `${prefix}NAME`;
-  const model = env[modelSetting] ?? defaults.model;
-  const baseUrl = baseUrlFor(env, prefix, name);
-  const keySetting = defaults.keySetting ?? `${prefix}API_KEY`;
-  const apiKey = name === 'ollama' ? null : optional(env, keySetting, key);
-  if (apiKey === null && defaults.keySetting !== null) {
-    throw new UsageError(`${prefix}PROVIDER is ${name}, so set ${keySetting} to your ${defaults.label} API key.`);
-  }
+  const settings = {
+    provider: `${prefix}PROVIDER`,
+    model: prefix === 'READER_' ? 'READER_MODEL' : `${prefix}NAME`,
+    baseUrl: `${prefix}BASE_URL`,
+    key: defaults.keySetting ?? `${prefix}API_KEY`,
+    maxOutputTokens: `${prefix}MAX_OUTPUT_TOKENS`,
+  };
+  const given = {
+    settings,
+    model: env[settings.model] ?? defaults.model,
+    baseUrl: optional(env, settings.baseUrl, address),
+    apiKey: name === 'ollama' ? null : optional(env, settings.key, key),
+  };
+  const route = isCloud(name) ? routeInCloud(env, name, given) : routeDirectly(name, given);
   // A model on the firm's own machine may be slow to load and to read a long prompt.
   const defaultSeconds = defaults.keySetting === null ? 180 : 60;
   const seconds = optional(env, 'MODEL_TIMEOUT_SECONDS', timeout) ?? defaultSeconds;
   return {
     provider: name,
-    model,
-    baseUrl,
-    apiKey,
+    ...route,
     workspaceId: name === 'anthropic' ? optional(env, 'ANTHROPIC_WORKSPACE_ID', key) : null,
-    ...tuningFor(env, prefix, defaultsOf(name, model, baseUrl)),
+    ...tuningFor(env, prefix, defaultsOf({ provider: name, ...route })),
     timeoutMs: Math.ceil(seconds * 1000),
     retries: optional(env, 'MODEL_RETRIES', whole(0, 10)) ?? 2,
     mask: masks(env),
-    settings: {
-      provider: `${prefix}PROVIDER`,
-      model: modelSetting,
-      baseUrl: `${prefix}BASE_URL`,
-      key: keySetting,
-      maxOutputTokens: `${prefix}MAX_OUTPUT_TOKENS`,
-    },
+    settings,
   };
 }
 
 type Tuning = Pick<Endpoint, 'maxOutputTokens' | 'effort' | 'price'>;
 
-function defaultsOf(name: ProviderName, model: string, baseUrl: string): Tuning {
+function defaultsOf({ provider: name, model, baseUrl }: Pick<Endpoint, 'provider' | 'model' | 'baseUrl'>): Tuning {
   return { maxOutputTokens: PROVIDERS[name].maxOutputTokens, effort: null, price: listPrice(name, model, baseUrl) };
 }
 
@@ -120,15 +119,22 @@ function masks(env: Environment): boolean {
   return on;
 }
 
-function baseUrlFor(env: Environment, prefix: string, name: ProviderName): string {
-  const url = optional(env, `${prefix}BASE_URL`, address) ?? PROVIDERS[name].baseUrl;
+function routeDirectly(name: Exclude<ProviderName, Cloud>, { model, apiKey, baseUrl, settings }: Given): Route {
+  const { api, label, keySetting, baseUrl: usual } = PROVIDERS[name];
+  const url = baseUrl ?? usual;
   if (url === null) {
-    throw new UsageError(`${prefix}PROVIDER is ${name}, so set ${prefix}BASE_URL, such as http://127.0.0.1:8080/v1.`);
+    throw new UsageError(
+      `${settings.provider} is ${name}, so set ${settings.baseUrl}, such as http://127.0.0.1:8080/v1.`,
+    );
+  }
+  if (apiKey === null && keySetting !== null) {
+    throw new UsageError(`${settings.provider} is ${name}, so set ${keySetting} to your ${label} API key.`);
   }
   // People paste the whole address of a route, and the SDK adds the route again.
   const route = name === 'anthropic' ? /\/v1(\/messages)?$/ : /\/(chat\/completions|responses)$/;
   const base = url.replace(/\/+$/, '').replace(route, '');
-  return name === 'ollama' && new URL(base).pathname === '/' ? `${base}/v1` : base;
+  const version = name === 'ollama' && new URL(base).pathname === '/' ? '/v1' : '';
+  return { api, model, apiKey, baseUrl: base + version, identity: null };
 }
 
 function priceFor(env: Environment, prefix: string): Price | null {

@@ -15,7 +15,7 @@ export interface Layout {
 export const VECTOR = 'passage';
 /** Small enough that building a request never holds up the bot. */
 const POINTS_A_REQUEST = 128;
-const MAX_VERSIONS = 1_000_000;
+const EDITIONS_A_REQUEST = 10_000;
 
 /** A Qdrant collection with a point for each passage. No text is sent: a point names a version and an ordinal. */
 export class QdrantCollection {
@@ -86,8 +86,19 @@ export class QdrantCollection {
     if (!(await this.exists())) return null;
     // Counting needs the index, which a kill may have kept from being made.
     await this.indexEditions();
-    const { hits } = await this.client.facet(this.layout.name, { key: 'edition', limit: MAX_VERSIONS, exact: true });
-    return new Map(hits.map(({ value, count }) => [value, count]));
+    const counts = new Map<unknown, number>();
+    for (let limit = EDITIONS_A_REQUEST; ; ) {
+      const filter = counts.size > 0 ? { must_not: among([...counts.keys()].map(String)).must } : undefined;
+      try {
+        const { hits } = await this.client.facet(this.layout.name, { key: 'edition', limit, filter, exact: true });
+        for (const { value, count } of hits) counts.set(value, count);
+        if (hits.length < limit) return counts;
+      } catch (error) {
+        // In strict mode, the server refuses a limit above its max_query_limit.
+        if (limit === 1 || (error as { status?: number }).status !== 400) throw error;
+        limit /= 10;
+      }
+    }
   }
 
   private async create(version: Version): Promise<void> {

@@ -41,6 +41,7 @@ export class QdrantIndex implements Index {
       timeout: TIMEOUT_MS,
       checkCompatibility: false,
     });
+    useProcessConnections(this.client);
     this.words = new QdrantCollection(this.client, sparseLayout(prefix, store));
     this.meaning = model === null ? null : new QdrantCollection(this.client, denseLayout(prefix, store, model));
   }
@@ -97,6 +98,13 @@ export class QdrantIndex implements Index {
       });
     }
   }
+}
+
+/** The client gives each request an HTTP agent of its own, which goes round any proxy and does not work on Node 26. */
+function useProcessConnections(client: QdrantClient): void {
+  const routes = client.api() as unknown as Record<string, (payload: unknown, init?: object) => unknown>;
+  for (const [name, call] of Object.entries(routes))
+    routes[name] = (payload) => call(payload, { dispatcher: undefined });
 }
 
 function sparseLayout(prefix: string, store: Store): Layout {

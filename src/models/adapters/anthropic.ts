@@ -4,9 +4,10 @@ import type { ChatReply, Message } from '../chat.js';
 import { MalformedReply } from '../failure.js';
 import type { Endpoint } from '../providers.js';
 import { type Adapter, argumentsObject, count, type Decoded } from './adapter.js';
-import { fetchWith } from './http.js';
+import { fetchFor } from './http.js';
 
 const API_VERSION = '2023-06-01';
+const VERTEX_VERSION = 'vertex-2023-10-16';
 
 const reply = z.object({
   model: z.string().nullish(),
@@ -32,14 +33,14 @@ interface Turn {
 
 export function connect(endpoint: Endpoint): Adapter<Turn, Anthropic.Tool> {
   const { model, effort, maxOutputTokens } = endpoint;
-  const apiKey = endpoint.apiKey ?? '';
+  const inVertex = endpoint.provider === 'vertex';
   const client = new Anthropic({
     baseURL: endpoint.baseUrl,
-    apiKey,
+    // The SDK insists on a key, but `fetchFor` chooses what is sent.
+    apiKey: 'none',
     authToken: null,
-    fetch: fetchWith(endpoint, {
-      'x-api-key': apiKey,
-      'anthropic-version': API_VERSION,
+    fetch: fetchFor(endpoint, {
+      ...(!inVertex && { 'anthropic-version': API_VERSION }),
       ...(endpoint.workspaceId && { 'anthropic-workspace-id': endpoint.workspaceId }),
     }),
     timeout: endpoint.timeoutMs,
@@ -65,11 +66,13 @@ export function connect(endpoint: Endpoint): Adapter<Turn, Anthropic.Tool> {
         },
       };
     },
-    send: ({ system, messages, tools, settings }, signal) =>
-      client.messages.create(
-        { model, system, messages, max_tokens: maxOutputTokens, ...(tools.length > 0 && { tools }), ...settings },
-        { signal },
-      ),
+    send({ system, messages, tools, settings }, signal) {
+      const body = { system, messages, max_tokens: maxOutputTokens, ...(tools.length > 0 && { tools }), ...settings };
+      // Vertex has the model in the path, and the version in the body.
+      return inVertex
+        ? client.post(`/models/${model}:rawPredict`, { body: { ...body, anthropic_version: VERTEX_VERSION }, signal })
+        : client.messages.create({ model, ...body }, { signal });
+    },
     decode,
   };
 }

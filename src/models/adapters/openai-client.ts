@@ -1,18 +1,18 @@
 import OpenAI from 'openai';
 import type { Endpoint } from '../providers.js';
-import { fetchWith } from './http.js';
+import { fetchFor } from './http.js';
 
 /** Every option is given, or the SDK would fill it from the environment with what belongs to OpenAI alone. */
 export function openAiClient(endpoint: Endpoint): OpenAI {
-  const { baseUrl, apiKey, timeoutMs } = endpoint;
+  const { baseUrl, timeoutMs } = endpoint;
   return new OpenAI({
     baseURL: baseUrl,
-    // The SDK insists on a key, but only the headers below are sent.
-    apiKey: apiKey ?? 'none',
+    // The SDK insists on a key, but `fetchFor` chooses what is sent.
+    apiKey: 'none',
     adminAPIKey: null,
     organization: null,
     project: null,
-    fetch: fetchWith(endpoint, apiKey === null ? {} : { authorization: `Bearer ${apiKey}` }),
+    fetch: fetchFor(endpoint),
     timeout: timeoutMs,
     maxRetries: 0,
     logLevel: 'off',

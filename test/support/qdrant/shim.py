@@ -19,6 +19,8 @@ from jsonschema import Draft4Validator
 folder, api_key, *spec_file = sys.argv[1:]
 spec = json.load(open(spec_file[0], encoding="utf-8")) if spec_file else None
 shards, indexed, lock = {}, {}, threading.Lock()
+# As strict mode's max_query_limit would, and low enough that a small library needs several pages.
+MAX_FACET_LIMIT = 10
 DONE = {"operation_id": 0, "status": "completed"}
 
 
@@ -49,10 +51,12 @@ def vector(value):
 
 def condition(name, wanted):
     """Like Qdrant Cloud's strict mode, it refuses to filter on a field with no index."""
-    for one in wanted["must"]:
+    def field(one):
         if one["key"] not in indexed[name]:
             raise Refusal(400, "Index required but not found")
-    return edge.Filter(must=[edge.FieldCondition(one["key"], edge.MatchAny(one["match"]["any"])) for one in wanted["must"]])
+        return edge.FieldCondition(one["key"], edge.MatchAny(one["match"]["any"]))
+
+    return edge.Filter(**{clause: [field(one) for one in fields] for clause, fields in wanted.items()})
 
 
 def create(name, body):
@@ -115,7 +119,10 @@ def query(name, body):
 
 
 def facet(name, body):
-    response = shard(name).facet(edge.FacetRequest(body["key"], body["limit"], body["exact"]))
+    if body["limit"] > MAX_FACET_LIMIT:
+        raise Refusal(400, f'Limit exceeded {body["limit"]} > {MAX_FACET_LIMIT} for "limit"')
+    wanted = condition(name, body["filter"]) if "filter" in body else None
+    response = shard(name).facet(edge.FacetRequest(body["key"], body["limit"], body["exact"], wanted))
     return {"hits": [{"value": hit.value, "count": hit.count} for hit in response.hits]}
 
 
