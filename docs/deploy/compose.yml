@@ -9,6 +9,8 @@ services:
       COUNTERSIGN_HOME: /var/lib/countersign/home
       COUNTERSIGN_DOCS: /documents
       QDRANT_URL: http://qdrant:6333
+      # Keeps Qdrant off any proxy in .env. Add other hosts that must be reached directly.
+      NO_PROXY: qdrant,localhost,127.0.0.1
     volumes:
       - records:/var/lib/countersign
       - ${DOCUMENTS:?Set DOCUMENTS to the folder of documents}:/documents:ro

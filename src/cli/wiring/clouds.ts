@@ -80,7 +80,7 @@ function prepare(env: Environment, identity: Identity): Identity {
   } catch {
     const { label, keySetting } = PROVIDERS[identity.cloud];
     throw new UsageError(
-      `To sign in to ${label} with its own identity, run "npm install ${packages.join(' ')}" where Countersign is installed. Or set ${keySetting}.`,
+      `To sign in to ${label} with its own identity, run "npm install --save-prod ${packages.join(' ')}" where Countersign is installed. Or set ${keySetting}.`,
     );
   }
   for (const [name, value] of Object.entries(env)) if (/^(AWS|AZURE|GOOGLE)_/.test(name)) process.env[name] ??= value;
