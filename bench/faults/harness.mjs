@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PRIORITY } from '../../dist/cases/outbox.js';
 import { CaseStore } from '../../dist/cases/store.js';
 import { openLedger } from '../../dist/ledger/open.js';
+import { PRIORITY } from '../../dist/outbox/message.js';
 import { startSandbox } from '../../dist/sandbox/sandbox.js';
 import { CHANNELS } from '../../dist/sandbox/workspace-seed.js';
 import { randomFrom } from '../evidence/random.mjs';
@@ -55,7 +55,14 @@ export async function runFaults({ home, questions: count, kills, seed, patienceM
     ledger: JSON.parse(verification.stdout),
     botFaults: storm.botFaults,
     hazards: sandbox.hazards(),
-    endings: Object.fromEntries(tally(cases.where('true').map(endingOf))),
+    endings: Object.fromEntries(
+      tally(
+        cases.ledger
+          .caseIds()
+          .map((id) => cases.get(id))
+          .map(endingOf),
+      ),
+    ),
     injected: Object.fromEntries(tally(injected.sort())),
     runsCutShort: ledger.eventsAfter(0, ['case.requeued']).length,
   };

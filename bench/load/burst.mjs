@@ -1,6 +1,6 @@
-import { keyOf } from '../../dist/cases/letters.js';
 import { CaseStore } from '../../dist/cases/store.js';
 import { openLedger } from '../../dist/ledger/open.js';
+import { messageKey } from '../../dist/outbox/message.js';
 import { openRig, percentile } from './rig.mjs';
 
 const EACH = 100;
@@ -62,14 +62,17 @@ export async function burst(prepared, options) {
 
 /** For each answer and card, when it was wanted and when Slack first had it. */
 function decisionWaits(cases) {
-  return cases.where('true').map((c) => {
-    const kind = c.hold ? 'card' : 'outcome';
-    const { channel, createdAt } = cases.outbox.find(keyOf(kind, c.id));
-    const sent = cases.ledger
-      .eventsOf(c.id)
-      .find(({ type, data }) => type === 'message.delivered' && data.kind === kind);
-    return { channel, from: Date.parse(createdAt), to: Date.parse(sent?.at ?? new Date()) };
-  });
+  return cases.ledger
+    .caseIds()
+    .map((id) => cases.get(id))
+    .map((c) => {
+      const kind = c.hold ? 'card' : 'outcome';
+      const { channel, createdAt } = cases.outbox.find(messageKey(kind, c.id));
+      const sent = cases.ledger
+        .eventsOf(c.id)
+        .find(({ type, data }) => type === 'message.delivered' && data.kind === kind);
+      return { channel, from: Date.parse(createdAt), to: Date.parse(sent?.at ?? new Date()) };
+    });
 }
 
 function firstEndings(questions) {

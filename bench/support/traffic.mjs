@@ -1,6 +1,6 @@
 // Synthetic questions for the ledger's benchmark: twenty events each, of about 2 KB, in the product's real shapes.
 import { randomUUID } from 'node:crypto';
-import { rowOf } from '../../dist/cases/row.js';
+import { caseTables, rebuildOutdated } from '../../dist/cases/projections.js';
 import { CaseStore } from '../../dist/cases/store.js';
 import { transition } from '../../dist/cases/transition.js';
 import { sha256 } from '../../dist/domain/hash.js';
@@ -98,6 +98,8 @@ class BulkStore {
   constructor(ledger) {
     this.ledger = ledger;
     ledger.db.pragma('synchronous = OFF');
+    this.tables = caseTables(ledger.db);
+    rebuildOutdated(ledger, this.tables);
   }
 
   open(asker, data) {
@@ -108,9 +110,7 @@ class BulkStore {
     const c = transition(this.#open.get(id) ?? null, this.ledger.append({ ...fact, case: id, actor }));
     this.#open.set(id, c);
     if (!c.ending) return c;
-    const row = rowOf(c);
-    const columns = Object.keys(row);
-    this.ledger.db.prepare(`INSERT INTO cases (${columns}) VALUES (${columns.map((name) => `@${name}`)})`).run(row);
+    for (const table of this.tables) table.apply(null, c);
     this.#open.delete(id);
     return c;
   }

@@ -1,4 +1,5 @@
-import { approvals, type Case, isOpen, type Vote } from '../cases/case.js';
+import { type Case, type CaseVote, isOpen } from '../cases/case.js';
+import { approvals } from '../domain/quorum.js';
 
 /** Every way in which a case can stand, in the order that the report lists them. */
 export const STANDINGS = {
@@ -25,7 +26,7 @@ export function standingOf(c: Case): Standing {
 }
 
 /** The officers' votes that settled the case. None if it closed in any other way, a terminal's y or n included. */
-export function decidingVotes(c: Case): Vote[] {
+export function decidingVotes(c: Case): CaseVote[] {
   if (c.origin === 'terminal') return [];
   if (c.state === 'rejected') return c.votes.filter((vote) => vote.decision === 'reject');
   return c.release === 'approved' || c.release === 'edited' ? approvals(c) : [];

@@ -26,9 +26,11 @@ const RELEASES = {
   terminal: 'Released in a terminal (not an approval by compliance)',
 };
 
+const DELIVERIES = { thread: 'to the thread', private: 'privately' };
+
 const words = (name: string): string => name.replaceAll('_', ' ');
 
-const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Told } = {
+const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told } = {
   'case.asked': ({ question, attachments, resubmits }) => [
     resubmits ? `Asked again, after case ${resubmits}` : 'Asked',
     question,
@@ -37,6 +39,7 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
   'case.identified': ({ askerName, channelName }) => [`Identified as ${askerName}, in ${channelName}`],
   'case.declined': ({ cause, message }) => [`Declined (${words(cause)})`, message],
   'case.started': ({ policy }) => [`Research began under policy ${policy.slice(0, 12)}`],
+  'case.screened': ({ delivery }) => [`Question screened; replies go ${DELIVERIES[delivery]}`],
   'case.requeued': ({ cause }) => [`Queued again after a ${cause}`],
   'model.called': tellModelCall,
   'tool.called': tellStep,
@@ -54,12 +57,16 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
     tellReasons(reasons),
   ],
   'hold.shown': ({ expireAt }, time) => [`Card delivered to compliance; expires ${time(expireAt)}`],
+  'hold.tightened': ({ quorum, delivery }) => [
+    `The policy became stricter: needing ${quorum} to approve, with the answer going ${DELIVERIES[delivery]}`,
+  ],
   'hold.reminded': () => ['Officers reminded'],
   'hold.escalated': ({ to }) => [`Escalated to ${to.join(', ')}`],
   'hold.queried': ({ question }) => ['Question to the asker', question],
   'hold.answered': ({ reply }) => ['The asker replied', reply],
   'hold.warned': ({ warning }) => ['Warning added to the card', warning],
   'hold.marked': ({ mark }) => [`Marked: ${words(mark)}`],
+  'hold.unmarked': () => ['Mark undone'],
   'draft.edited': ({ text, evidence }) => ['Draft edited', text, ...tellEvidence(evidence)],
   'vote.cast': ({ decision, textHash, eligible, message, note }) => [
     `Voted to ${decision} the text ${textHash.slice(0, 12)}`,
@@ -87,6 +94,22 @@ const TELLERS: { [T in EventType]?: (data: EventData[T], time: LocalTime) => Tol
     `Could not be delivered to ${channel}: ${words(kind)}`,
     cause,
   ],
+  'bot.started': ({ version }) => [`Countersign ${version} started`],
+  'controls.changed': ({ weaker, other }) => ['Controls changed', null, list('Weaker', weaker), list('Other', other)],
+  'loss.accepted': ({ what }) => [`An operator accepted the loss of the ${what}`],
+  'policy.loaded': ({ version }) => [`Policy ${version.slice(0, 12)} loaded`],
+  'pause.changed': ({ mode, reason }) => [`Pause set to: ${words(mode)}`, reason],
+  'document.added': ({ document }) => [`Document added: ${document.doc}`],
+  'document.updated': ({ document }) => [`Document updated: ${document.doc}`],
+  'document.removed': ({ document }) => [`Document removed: ${document.doc}`],
+  'checkpoint.signed': ({ seq }) => [`Checkpoint signed at event ${seq}`],
+  'ledger.broken': ({ problems }) => ['The ledger failed verification', null, list('Problems', problems)],
+  'export.made': ({ cases }) => [`Export made of ${cases} cases`],
+  'examples.taken': ({ questions }) => [`${questions} marked questions taken as examples`],
+  'format.changed': () => ['The record’s format changed'],
+  'case.erased': () => ['Erased'],
+  'backup.made': ({ seq }) => [`Backup made at event ${seq}`],
+  'ledger.restored': ({ backupAt }, time) => [`Restored from the backup of ${time(backupAt)}`],
 };
 
 /** A case's whole story, as `audit show` prints it and the report opens it. */
@@ -110,7 +133,8 @@ export function personInWords({ id, name }: { id: string; name: string }): strin
 }
 
 function tell<T extends EventType>({ type, data }: { type: T; data: EventData[T] }, time: LocalTime): Told {
-  const teller: (typeof TELLERS)[T] = TELLERS[type];
+  // A later release may have written a type that this one does not know.
+  const teller: (typeof TELLERS)[T] | undefined = TELLERS[type];
   return teller ? teller(data, time) : [type, JSON.stringify(data)];
 }
 

@@ -1,4 +1,5 @@
-import { foldCase, IllegalTransition } from '../cases/transition.js';
+import { IllegalTransition } from '../cases/rules.js';
+import { foldCase } from '../cases/transition.js';
 import type { RecordedEvent } from '../domain/events.js';
 import type { LocalTime } from './local-time.js';
 import { STANDINGS, standingOf } from './outcome.js';

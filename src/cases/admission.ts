@@ -9,6 +9,8 @@ import type { CaseStore } from './store.js';
 type Decline = CaseEvents['case.declined'];
 
 const HOUR = 3_600_000;
+/** Setting the clock back by less than this does not reset the day's spending. */
+const CLOCK_ERROR = 7 * 24 * HOUR;
 
 /** Whether the policy keeps this person, or this channel, from the bot. A direct message has no channel. */
 export function barred({ access }: Policy, member: Member, channel: Channel | null): Decline | null {
@@ -57,15 +59,13 @@ export function idleCollections({ collections }: Policy, library: Pick<Library, 
     .map((name) => `The policy limits the collection "${name}", but no document is in a sub-folder of that name.`);
 }
 
+/** Both periods have an end, or questions stamped by a clock that was ahead would count until that day came. */
 function spentToday(cases: CaseStore, timeZone: string): number {
-  const midnight = DateTime.fromJSDate(cases.ledger.clock(), { zone: timeZone }).startOf('day').toJSDate();
-  const sql = 'SELECT total(cost_usd) AS spent FROM cases WHERE cost_usd > 0 AND asked_at >= ?';
-  return cases.query<{ spent: number }>(sql, midnight.toISOString())[0]?.spent ?? 0;
+  const midnight = DateTime.fromJSDate(cases.ledger.clock(), { zone: timeZone }).startOf('day').toMillis();
+  return cases.spentBetween(new Date(midnight).toISOString(), new Date(midnight + CLOCK_ERROR).toISOString());
 }
 
 function askedInHourBefore(cases: CaseStore, c: Case): number {
-  const since = new Date(Date.parse(c.askedAt) - HOUR).toISOString();
-  const sql = `SELECT count(*) AS asked FROM cases WHERE asker = ? AND asked_at > ? AND state != 'declined'
-    AND rowid < (SELECT rowid FROM cases WHERE id = ?)`;
-  return cases.query<{ asked: number }>(sql, c.asker.id, since, c.id)[0]?.asked ?? 0;
+  const shifted = (ms: number): string => new Date(Date.parse(c.askedAt) + ms).toISOString();
+  return cases.countAskedBefore(c, shifted(-HOUR), shifted(HOUR));
 }

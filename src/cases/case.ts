@@ -1,6 +1,7 @@
-import type { Passage } from '../domain/documents.js';
-import type { CaseEvents, Person, Release, ReviewCause, Verdict } from '../domain/events.js';
-import type { Evidence, Screening } from '../domain/findings.js';
+import { PlainError } from '../domain/errors.js';
+import type { CaseEvents, Delivery, Person, Release, ReviewCause, Verdict } from '../domain/events.js';
+import type { Checks } from '../domain/findings.js';
+import type { ActorStamp, Poll, Vote } from '../domain/quorum.js';
 import type { Usage } from '../domain/research.js';
 
 export const OPEN_STATES = ['queued', 'running', 'held'] as const;
@@ -15,37 +16,24 @@ export const CLOSED_STATES = [
 ] as const;
 export type CaseState = (typeof OPEN_STATES)[number] | (typeof CLOSED_STATES)[number];
 
-/** Who did something, and when. */
-export interface Signed {
-  by: Person;
-  at: string;
-}
+/** Where terminal cases are filed. The bot neither runs nor posts them. */
+export const TERMINAL = 'terminal';
 
-/** A step without its bulk; the whole of it is in the ledger. */
-export interface StepOutline {
-  tool: string;
-  isError: boolean;
-  pages: Pick<Passage, 'doc' | 'page'>[];
-  /** The query, sum or table result. It comes from the model, so the asker sees it only after release. */
-  working: string | null;
-}
-
-export interface Draft {
+export interface Draft extends Checks {
   /** As the model wrote it. */
   original: string;
   /** What would be released: the original, or an officer's edit of it. */
   text: string;
   hash: string;
-  edited: Signed | null;
+  edited: ActorStamp | null;
   model: string;
   notices: string[];
-  screening: Screening;
-  evidence: Evidence;
 }
 
-export type Vote = CaseEvents['vote.cast'] & Signed & { lapsed: boolean };
+export type CaseVote = CaseEvents['vote.cast'] & Vote;
 
-export interface Query extends Signed {
+/** An officer's question to the asker. */
+export interface AskBack extends ActorStamp {
   question: string;
   reply: CaseEvents['hold.answered'] | null;
 }
@@ -56,10 +44,10 @@ export type Hold = CaseEvents['case.held'] & {
   shown: (CaseEvents['hold.shown'] & { at: string }) | null;
   reminded: boolean;
   escalated: boolean;
-  queries: Query[];
+  askBacks: AskBack[];
   warnings: string[];
   /** An officer's mark that it need not have been held. */
-  needless: Signed | null;
+  needless: ActorStamp | null;
 };
 
 /** A second look at a released case. */
@@ -69,7 +57,7 @@ export interface Review {
   detail: string;
   openedBy: Person | null;
   openedAt: string;
-  closed: (Signed & { verdict: Verdict }) | null;
+  closed: (ActorStamp & { verdict: Verdict }) | null;
 }
 
 /** How a case first closed. A retraction comes later and is kept apart. */
@@ -83,6 +71,8 @@ export interface Ending {
 /** A question and all that became of it. It is a fold of the case's events: see transition.ts. */
 export type Case = CaseEvents['case.asked'] & {
   id: string;
+  /** The number of its first event. Cases are ordered by this, since a clock can be wrong. */
+  seq: number;
   state: CaseState;
   askedAt: string;
   asker: Person;
@@ -91,18 +81,21 @@ export type Case = CaseEvents['case.asked'] & {
   policy: string | null;
   /** Runs begun, less those that a clean shutdown gave back. */
   attempts: number;
-  steps: StepOutline[];
+  /** Where its screening or its tier sends the answer. Null until the question is screened. */
+  delivery: Delivery | null;
   usage: Usage;
+  /** What the spending cap counts. Unlike `usage.costUsd`, a model of unknown price does not blank it. */
+  chargedUsd: number;
   toolCalls: number;
   draft: Draft | null;
   hold: Hold | null;
-  votes: Vote[];
+  votes: CaseVote[];
   release: Release | null;
   ending: Ending | null;
-  retraction: (Signed & { reason: string }) | null;
-  /** The question's message changed after the case closed. */
-  amended: boolean;
-  flags: (Signed & { notice: string })[];
+  retraction: (ActorStamp & { reason: string }) | null;
+  /** The asker changed their message, perhaps to take something back, so its words are not shown to them again. */
+  amended: 'edited' | 'deleted' | null;
+  flags: (ActorStamp & { notice: string })[];
   helpful: string[];
   reviews: Review[];
 };
@@ -111,9 +104,28 @@ export function isOpen({ state }: Pick<Case, 'state'>): boolean {
   return OPEN_STATES.some((open) => open === state);
 }
 
-/** Approvals of the text as it now stands. */
-export function approvals({ votes }: Case): Vote[] {
-  return votes.filter((vote) => vote.decision === 'approve' && !vote.lapsed);
+export function draftOf({ draft }: Case): Draft {
+  if (!draft) throw new PlainError('The case has no draft.');
+  return draft;
+}
+
+export function holdOf({ hold }: Case): Hold {
+  if (!hold) throw new PlainError('The case was never held.');
+  return hold;
+}
+
+export function pollOf(c: Case): Poll<CaseVote> {
+  return { quorum: holdOf(c).quorum, interested: [c.asker.id], votes: c.votes };
+}
+
+/** Compliance has asked the asker something, and has no reply yet. */
+export function awaitsReply(c: Case): boolean {
+  return c.state === 'held' && c.hold?.askBacks.at(-1)?.reply === null;
+}
+
+/** The answer goes to the asker alone, and the thread is not already theirs alone. */
+export function goesPrivately(c: Case): boolean {
+  return c.delivery === 'private' && !c.direct;
 }
 
 /** What every answer says about who wrote it. `model` is provider/name. */
@@ -128,7 +140,7 @@ export function shortId({ id }: Pick<Case, 'id'>): string {
   return id.slice(0, 8);
 }
 
-/** A resubmitted question has no message of its own. Its key is made from the old one, so it can be opened only once. */
+/** A resubmitted question has no message of its own. Deriving its key from the old one lets it be opened only once. */
 export function resubmittedTs(ts: string): string {
   return `${ts}+`;
 }

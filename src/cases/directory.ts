@@ -1,6 +1,6 @@
 import type { Person } from '../domain/events.js';
 import type { Policy, Tier } from '../policy/policy.js';
-import type { Case } from './case.js';
+import { type Case, TERMINAL } from './case.js';
 
 export interface Member extends Person {
   guest: boolean;
@@ -23,11 +23,13 @@ export interface Channel {
 export interface Directory {
   member(id: string): Promise<Member>;
   channel(id: string): Promise<Channel>;
+  /** Everyone in a channel. */
+  members(channel: string): Promise<string[]>;
   /** The active people among these users and in these user groups. */
   people(ids: readonly string[]): Promise<string[]>;
 }
 
-/** A tier that the policy no longer has falls to its highest one; a case with none, to its first. */
+/** A tier that the policy no longer has counts as its highest. A case with no tier belongs to its first. */
 export function tierNamed({ tiers }: Policy, name: string | null | undefined): Tier {
   if (!name) return tiers[0];
   return tiers.find((tier) => tier.name === name) ?? tiers.at(-1) ?? tiers[0];
@@ -36,6 +38,11 @@ export function tierNamed({ tiers }: Policy, name: string | null | undefined): T
 /** Who may decide the case under this policy: its tier's approvers, less the asker. */
 export async function eligibleFor(directory: Directory, tier: Tier, c: Case): Promise<string[]> {
   return (await directory.people(tier.approvers)).filter((id) => id !== c.asker.id);
+}
+
+/** Where officers take a second look at a released case. */
+export function reviewChannel(policy: Policy, c: Case): string {
+  return tierNamed(policy, c.hold?.tier).channel ?? TERMINAL;
 }
 
 export function complianceChannels({ tiers }: Policy): string[] {

@@ -2,7 +2,7 @@ import { concernsOf, decideRelease, NO_CLEARANCES, reasonsFor, wasCleared } from
 import type { CaseEvents, PauseMode } from '../domain/events.js';
 import type { Checks } from '../domain/findings.js';
 import type { Policy } from '../policy/policy.js';
-import { TERMINAL } from './store.js';
+import { TERMINAL } from './case.js';
 
 /** The terms on which a checked draft must be held, or null if it may be released. */
 export function holdFor(policy: Policy, checks: Checks, pause: PauseMode): CaseEvents['case.held'] | null {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isStorageError } from '../domain/errors.js';
-import { type CaseStore, TERMINAL } from './store.js';
-import { Turns } from './turns.js';
-import { Waker } from './waker.js';
+import { RoundRobin, Trigger } from '../domain/scheduling.js';
+import type { QueuedCase } from './queries.js';
+import type { CaseStore } from './store.js';
 
 export interface QueueOptions {
   cases: CaseStore;
@@ -11,28 +11,21 @@ export interface QueueOptions {
   onError: (error: unknown) => void;
 }
 
-interface Waiting {
-  id: string;
-  asker: string;
-  conversation: string;
-  attempts: number;
-}
-
 /** A question that has been cut short this often may be what kills the process. */
 const MAX_ATTEMPTS = 5;
-/** From this many, such questions run one at a time, so that the guilty one does not take the others with it. */
+/** From this many, such questions run one at a time, so that the one that causes the crash does not cut the others short. */
 const SUSPECT_ATTEMPTS = 2;
 
 /** Runs queued cases. The queue itself is the cases table, so it survives a restart. */
 export class WorkQueue {
-  private readonly active = new Map<string, Waiting & { abort: AbortController; done: Promise<void> }>();
-  private readonly turns = new Turns();
-  private readonly waker: Waker;
+  private readonly active = new Map<string, QueuedCase & { abort: AbortController; done: Promise<void> }>();
+  private readonly turns = new RoundRobin();
+  private readonly trigger: Trigger;
 
   constructor(private readonly options: QueueOptions) {
-    this.waker = new Waker(() => this.fill(), options.onError);
+    this.trigger = new Trigger(() => this.fill(), options.onError);
     options.cases.onRecorded((c, { type }) => {
-      if (type === 'case.asked') this.waker.wake();
+      if (type === 'case.asked') this.trigger.wake();
       if (type === 'case.withdrawn') setImmediate(() => this.active.get(c.id)?.abort.abort());
     });
   }
@@ -45,12 +38,12 @@ export class WorkQueue {
       if (attempts < MAX_ATTEMPTS) cases.record(id, { type: 'case.requeued', data: { cause: 'crash' } });
       else this.fail(id, 'interrupted', `I was interrupted ${attempts} times while working on this. Please ask again.`);
     }
-    this.waker.wake();
+    this.trigger.wake();
   }
 
   /** Gives running cases a moment to finish, and puts the rest back in the queue. */
   async stop(graceMs: number): Promise<void> {
-    this.waker.stop();
+    this.trigger.stop();
     const finished = Promise.all([...this.active.values()].map(({ done }) => done));
     await Promise.race([finished, sleep(graceMs, null, { ref: false })]);
     for (const { id, abort } of this.active.values()) {
@@ -71,13 +64,11 @@ export class WorkQueue {
   }
 
   /** A follow-up waits for the question before it, whose answer and tier it builds on. */
-  private startable(): Waiting[] {
+  private startable(): QueuedCase[] {
     const active = [...this.active.values()];
     const busy = new Set(active.map(({ conversation }) => conversation));
-    const sql = `SELECT id, asker, channel || thread AS conversation, body ->> '$.attempts' AS attempts FROM cases
-      WHERE state = 'queued' AND channel != ? ORDER BY asked_at, rowid`;
     const heads = this.options.cases
-      .query<Waiting>(sql, TERMINAL)
+      .queued()
       .filter(({ conversation }) => !busy.has(conversation) && busy.add(conversation));
     return active.some(isSuspect) ? heads.filter((waiting) => !isSuspect(waiting)) : heads;
   }
@@ -85,7 +76,7 @@ export class WorkQueue {
   private async work(id: string, signal: AbortSignal): Promise<void> {
     try {
       await this.options.run(id, signal).catch((error: unknown) => this.crashed(id, signal, error));
-      this.waker.wake();
+      this.trigger.wake();
     } catch (error) {
       // The ledger cannot be written. Waking now would spin, so the next tick tries again.
       this.options.onError(error);
@@ -109,6 +100,6 @@ export class WorkQueue {
   }
 }
 
-function isSuspect({ attempts }: Waiting): boolean {
+function isSuspect({ attempts }: QueuedCase): boolean {
   return attempts >= SUSPECT_ATTEMPTS;
 }

@@ -4,12 +4,12 @@ import { tidyCitations } from '../checks/draft/citations.js';
 import { checkEvidence } from '../checks/evidence/check.js';
 import type { Materials } from '../checks/evidence/sources.js';
 import { readDraft } from '../checks/reader/reader.js';
-import { evidenceConcerns, failure, readerConcerns, summarise } from '../checks/release.js';
+import { evidenceConcerns, failure, readerConcerns, strictestTier, summarise } from '../checks/release.js';
 import { checkDocumentStatus } from '../checks/screen/document-status.js';
 import type { Screen } from '../checks/screen/screen.js';
 import { messageOf } from '../domain/errors.js';
 import type { CaseEvents } from '../domain/events.js';
-import type { Evidence } from '../domain/findings.js';
+import type { Concern, Evidence } from '../domain/findings.js';
 import type { Reading } from '../domain/reading.js';
 import type { Exchange, Step } from '../domain/research.js';
 import type { Library } from '../library/library.js';
@@ -67,7 +67,8 @@ interface Drafted {
 export async function research(researcher: Researcher, c: Case, signal: AbortSignal): Promise<Researched> {
   const { cases, policy, screen, models } = researcher;
   const quotes = earlierInThread(cases, c).flatMap(({ id }) => (cases.ledger.isErased(id) ? [] : id));
-  const record: ChatContext['record'] = (call) => cases.note(c.id, { type: 'model.called', data: { ...call, quotes } });
+  const record: ChatContext['record'] = (call) =>
+    cases.recordWithoutSync(c.id, { type: 'model.called', data: { ...call, quotes } });
   const context: ChatContext = { signal, record };
   const asking = { question: c.question, thread: await screenedThread(cases, screen, c) };
   // The model's screen runs beside the agent. The local one must finish first, since it decides what the agent sees.
@@ -76,8 +77,14 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
   const modelScreening = screen.checkWithModel(asking, screeners.length > 0 ? screenChat : null);
   const local = await screen.checkLocally(asking);
   const history = visibleHistory(policy, asking.thread, local);
+  const screeningRecorded = modelScreening.then(({ concerns }) =>
+    recordScreening(researcher, c, [...local, ...concerns]),
+  );
+  // It is awaited below, unless the run throws first.
+  screeningRecorded.catch(() => {});
 
   const result = await draftWithFallback({ ...researcher, c, context, shelf: shelfFor(researcher, c), history });
+  await screeningRecorded;
   if (result.kind === 'failed') return result;
   const { draft, steps, model, notices, evidence, reading } = result;
   const screened = await modelScreening;
@@ -103,6 +110,12 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
     ...(read && { reading: { model: read.model, claims: read.claims } }),
   };
   return { kind: 'drafted', checked: { draft, model, notices, ...checks } };
+}
+
+/** Until this is recorded the thread shows no steps, since even a document's name can give a private matter away. */
+function recordScreening({ cases, policy }: Researcher, c: Case, concerns: readonly Concern[]): void {
+  const delivery = concerns.length > 0 ? strictestTier(policy, concerns).delivery : 'thread';
+  cases.recordWithoutSync(c.id, { type: 'case.screened', data: { delivery } });
 }
 
 async function draftWithFallback(run: Run): Promise<(Drafted & { model: string; notices: string[] }) | Failed> {
@@ -137,7 +150,7 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
     maxSteps,
     onEvent: (event) => {
       if (event.type !== 'tool_finished') return;
-      cases.note(c.id, { type: 'tool.called', data: event.step });
+      cases.recordWithoutSync(c.id, { type: 'tool.called', data: event.step });
       steps.push(event.step);
     },
   });

@@ -1,16 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import type { CaseEvents, CaseFact } from '../domain/events.js';
 import { barred, overLimit } from './admission.js';
-import type { Brake } from './brake.js';
 import type { Case } from './case.js';
-import { type Directory, eligibleFor, tierNamed } from './directory.js';
-import { holdFor, noQuorum } from './holding.js';
+import { draftOf } from './case.js';
+import { type Directory, eligibleFor, reviewChannel, tierNamed } from './directory.js';
+import { holdFor, noQuorum, spotCheckRateFor } from './holding.js';
+import type { Pause } from './pause.js';
 import { type Researcher, research } from './research.js';
-import { openReview } from './reviews.js';
-import { draftOf } from './transition.js';
 
 export interface Runner extends Researcher {
   directory: Directory;
-  brake: Brake;
+  pause: Pause;
   /** From 0 to 1; it picks the spot checks. */
   random: () => number;
 }
@@ -28,14 +28,14 @@ export async function runCase(runner: Runner, id: string, signal: AbortSignal): 
     return;
   }
   // If Slack cannot say who the approvers are, the case is held all the same, and each vote asks again.
-  const tier = tierNamed(policy, result.checked.screening.tier);
-  const holding = holdFor(policy, result.checked, runner.brake.mode());
-  const eligible = holding && (await eligibleFor(directory, tier, admitted).catch(() => null));
+  const holding = holdFor(policy, result.checked, runner.pause.mode());
+  const eligible =
+    holding && (await eligibleFor(directory, tierNamed(policy, holding.tier), admitted).catch(() => null));
   signal.throwIfAborted();
   cases.ledger.transact(() => settle(runner, id, result.checked, eligible));
 }
 
-async function admit({ cases, policy, directory, brake }: Runner, c: Case, signal: AbortSignal): Promise<Case> {
+async function admit({ cases, policy, directory, pause }: Runner, c: Case, signal: AbortSignal): Promise<Case> {
   const lookup = Promise.all([directory.member(c.asker.id), c.direct ? null : directory.channel(c.channel)]);
   const found = await lookup.catch(() => null);
   signal.throwIfAborted();
@@ -47,31 +47,32 @@ async function admit({ cases, policy, directory, brake }: Runner, c: Case, signa
   return cases.ledger.transact(() => {
     const names = { askerName: member.name, channelName: channel?.name ?? 'direct message' };
     cases.record(c.id, { type: 'case.identified', data: names });
-    const decline = barred(policy, member, channel) ?? paused(brake) ?? overLimit(cases, policy, c);
+    const decline = barred(policy, member, channel) ?? paused(pause) ?? overLimit(cases, policy, c);
     const start: CaseFact = { type: 'case.started', data: { policy: policy.version } };
     return cases.record(c.id, decline ? { type: 'case.declined', data: decline } : start);
   });
 }
 
 function settle(runner: Runner, id: string, checked: CaseEvents['draft.checked'], eligible: string[] | null): Case {
-  const { cases, policy, brake, random } = runner;
+  const { cases, policy, pause, random } = runner;
   const { text, hash } = draftOf(cases.record(id, { type: 'draft.checked', data: checked }));
 
-  const decline = paused(brake);
+  const decline = paused(pause);
   if (decline) return cases.record(id, { type: 'case.declined', data: decline });
 
-  const hold = holdFor(policy, checked, brake.mode());
+  const hold = holdFor(policy, checked, pause.mode());
   if (hold && eligible && eligible.length < hold.quorum) {
     return cases.record(id, { type: 'case.failed', data: noQuorum(hold.quorum, eligible.length) });
   }
   if (hold) return cases.record(id, { type: 'case.held', data: hold });
 
   const released = cases.record(id, { type: 'case.released', data: { text, textHash: hash, release: 'unreviewed' } });
-  if (random() < policy.spotCheckRate) openReview(runner, released, { cause: 'spot_check', detail: '', by: null });
-  return released;
+  if (random() >= spotCheckRateFor(policy, checked)) return released;
+  const where = { review: `review:${randomUUID()}`, channel: reviewChannel(policy, released) };
+  return cases.record(id, { type: 'review.opened', data: { ...where, cause: 'spot_check', detail: '' } });
 }
 
-function paused(brake: Brake): CaseEvents['case.declined'] | null {
-  const stopped = brake.stopped();
+function paused(pause: Pause): CaseEvents['case.declined'] | null {
+  const stopped = pause.stopped();
   return stopped ? { cause: 'paused', message: `${stopped} Please ask again later.` } : null;
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Person } from '../domain/events.js';
-import { Brake } from './brake.js';
-import { type Case, isOpen } from './case.js';
+import { type Case, draftOf, isOpen, TERMINAL } from './case.js';
 import { holdFor } from './holding.js';
+import { Pause } from './pause.js';
 import { type Researcher, research } from './research.js';
-import { type CaseStore, TERMINAL } from './store.js';
-import { draftOf } from './transition.js';
+import type { CaseStore } from './store.js';
 
 /** Runs a question for an operator. It is recorded like any other, but never posted to Slack. */
 export async function askInTerminal(
@@ -22,7 +21,7 @@ export async function askInTerminal(
     if (result.kind === 'failed') return cases.record(id, { type: 'case.failed', data: result.failure });
     return cases.ledger.transact(() => {
       const drafted = cases.record(id, { type: 'draft.checked', data: result.checked });
-      const hold = holdFor(policy, result.checked, new Brake(cases.ledger).mode());
+      const hold = holdFor(policy, result.checked, new Pause(cases.ledger).mode());
       return hold ? cases.record(id, { type: 'case.held', data: hold }) : release(cases, drafted, null);
     });
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Concern } from '../domain/findings.js';
 import type { Exchange } from '../domain/research.js';
 import type { Policy } from '../policy/policy.js';
 import type { Case } from './case.js';
-import { goesPrivately } from './letters.js';
+import { goesPrivately } from './case.js';
 import type { CaseStore } from './store.js';
 
 /** How many earlier questions of a thread the model is shown. */
@@ -63,7 +63,5 @@ export function visibleHistory(
 /** A thread in a direct conversation may hang from an answer that was sent there from another thread. */
 function answeredAbove(cases: CaseStore, { direct, asker, channel, thread, ts }: Case): Case[] {
   if (!direct || thread === ts) return [];
-  const sentHere = `EXISTS (SELECT 1 FROM outbox
-    WHERE key = 'outcome:' || cases.id AND outbox.channel = ? AND outbox.thread IS NULL AND instr(parts, ?))`;
-  return cases.where(`asker = ? AND ${sentHere}`, asker.id, channel, thread);
+  return cases.answeredBy({ asker: asker.id, channel, ts: thread });
 }

@@ -1,21 +1,22 @@
 import { complianceChannels } from '../cases/directory.js';
-import { PRIORITY } from '../cases/outbox.js';
 import type { Person } from '../domain/events.js';
+import { Refused } from '../domain/refusal.js';
 import { signCheckpoint } from '../ledger/checkpoint.js';
 import type { SigningKey } from '../ledger/key.js';
-import { type Desk, Refusal } from './desk.js';
+import { PRIORITY } from '../outbox/message.js';
+import type { Desk } from './desk.js';
 
 const BOOKMARK = 'checkpoint_posted_at';
 const DAY = 86_400_000;
 
 /** Signs the chain's head and posts it to compliance, where whoever holds the ledger's file cannot rewrite it. */
-export function postCheckpoint({ cases, policy, brake }: Desk, key: SigningKey, by: Person | null): void {
-  if (brake.ledgerBroken) throw new Refusal('The ledger failed verification, so it will not be signed.');
+export function postCheckpoint({ cases, policy, pause }: Desk, key: SigningKey, by: Person | null): void {
+  if (pause.ledgerBroken) throw new Refused('paused', 'The ledger failed verification, so it will not be signed.');
   cases.ledger.transact(() => {
     const { data, at, seq } = signCheckpoint(cases.ledger, key, by);
     const content = { kind: 'checkpoint', seq: data.seq, token: data.token } as const;
     for (const channel of complianceChannels(policy)) {
-      cases.outbox.want({
+      cases.outbox.enqueue({
         key: `checkpoint:${seq}:${channel}`,
         content,
         channel,
@@ -32,5 +33,7 @@ export function postDailyCheckpoint(desk: Desk, key: SigningKey): void {
   const now = desk.cases.ledger.clock();
   const last = desk.cases.bookmark(BOOKMARK);
   if (last === null) desk.cases.setBookmark(BOOKMARK, now.toISOString());
-  else if (now.getTime() - Date.parse(last) >= DAY && !desk.brake.ledgerBroken) postCheckpoint(desk, key, null);
+  // A bookmark in the future was written by a clock that was ahead, and must not put off the next checkpoint.
+  else if (Math.abs(now.getTime() - Date.parse(last)) >= DAY && !desk.pause.ledgerBroken)
+    postCheckpoint(desk, key, null);
 }

@@ -1,7 +1,6 @@
 import type { Case } from '../cases/case.js';
-import { TERMINAL } from '../cases/store.js';
 import type { PauseMode } from '../domain/events.js';
-import { type Desk, remitOf } from './desk.js';
+import { type Desk, findRemit } from './desk.js';
 
 /** The desk as one officer sees it: only the tiers that they approve. */
 export interface Overview {
@@ -27,19 +26,15 @@ const TALLY_CASES = 1000;
 
 /** Null for someone who approves no tier. */
 export async function overviewFor(desk: Desk, user: string): Promise<Overview | null> {
-  const { cases, brake } = desk;
-  const theirs = await remitOf(desk, user);
+  const { cases, pause } = desk;
+  const theirs = await findRemit(desk, user);
   if (!theirs) return null;
   const since = new Date(cases.ledger.clock().getTime() - TALLY_DAYS * 86_400_000).toISOString();
-  const recent = cases
-    .where('held_at >= ? AND channel != ? ORDER BY held_at DESC LIMIT ?', since, TERMINAL, TALLY_CASES)
-    .filter(theirs);
+  const recent = cases.heldSince(since, TALLY_CASES).filter(theirs);
   return {
     queue: cases.inState('held').filter(theirs),
-    reviews: cases
-      .where('id IN (SELECT case_id FROM reviews WHERE open = 1) ORDER BY asked_at LIMIT ?', TALLY_CASES)
-      .filter(theirs),
-    pause: brake.mode(),
+    reviews: cases.withOpenReviews(TALLY_CASES).filter(theirs),
+    pause: pause.mode(),
     team: tally(recent, null),
     own: tally(recent, user),
   };

@@ -16,16 +16,8 @@ const COMMON = new Set(
 export function precedentsFor(cases: CaseStore, c: Case): Case[] {
   const words = wordsOf(c.question);
   if (words.size === 0) return [];
-  const match = [...words]
-    .slice(0, QUERY_WORDS)
-    .map((word) => `"${word}"`)
-    .join(' OR ');
   return cases
-    .where(
-      'id IN (SELECT case_id FROM precedents(?) ORDER BY rank, rowid DESC LIMIT ?) ORDER BY asked_at DESC',
-      match,
-      CANDIDATES,
-    )
+    .decidedWithWords([...words].slice(0, QUERY_WORDS), CANDIDATES)
     .filter((other) => other.id !== c.id && other.hold?.channel === c.hold?.channel)
     .map((other) => ({ other, likeness: overlap(words, wordsOf(other.question)) }))
     .filter(({ likeness }) => likeness >= SIMILAR)

@@ -1,11 +1,11 @@
 import type { Case } from '../cases/case.js';
-import { PRIORITY } from '../cases/outbox.js';
-import { reviewChannel } from '../cases/reviews.js';
+import { reviewChannel } from '../cases/directory.js';
 import type { CaseStore } from '../cases/store.js';
 import type { DocumentInfo } from '../domain/documents.js';
 import type { RecordedEvent } from '../domain/events.js';
-import { type Desk, inRole, Refusal, remitOf } from './desk.js';
-import { giveVerdict } from './reviews.js';
+import { Refused } from '../domain/refusal.js';
+import { execute } from './actions.js';
+import { type Desk, findRemit, inRole } from './desk.js';
 
 const CHANGES = ['document.added', 'document.updated', 'document.removed'] as const;
 const BOOKMARK = 'recalled_until';
@@ -17,10 +17,10 @@ const BOOKMARK = 'recalled_until';
 export function recallOutdated(desk: Desk, current: () => DocumentInfo[]): void {
   const { cases } = desk;
   // A run that began before a change may yet cite the old version, so the change waits for it.
-  const busySince = cases.inState('running')[0]?.askedAt;
+  const busySince = cases.inState('running')[0]?.seq;
   const events = cases.ledger
     .eventsAfter(Number(cases.bookmark(BOOKMARK) ?? 0), CHANGES)
-    .filter(({ at }) => !busySince || at < busySince);
+    .filter(({ seq }) => !busySince || seq < busySince);
   const last = events.at(-1);
   if (!last) return;
   const standing = new Set(current().flatMap(({ sha256, status }) => (status === 'superseded' ? [] : sha256)));
@@ -51,40 +51,35 @@ function outdatedBy(event: RecordedEvent<(typeof CHANGES)[number]>): Outdated | 
 }
 
 function recall({ cases, policy }: Desk, seq: number, { sha256, change }: Outdated): void {
-  const citing = cases
-    .where('id IN (SELECT case_id FROM citations WHERE sha256 = ?)', sha256)
-    .filter((c) => c.draft?.evidence.cited.some((passage) => passage.sha256 === sha256));
-  for (const c of citing) {
+  for (const c of cases.citing(sha256)) {
     if (c.state === 'held') cases.record(c.id, { type: 'hold.warned', data: { warning: change } });
     if (c.state !== 'released') continue;
     // Each tier's channel gets the list of its own cases.
     const channel = reviewChannel(policy, c);
     const review = `recall:${seq}:${channel}`;
-    cases.record(c.id, { type: 'review.opened', data: { review, cause: 'recall', detail: change } });
-    const content = { kind: 'recall', review, change } as const;
-    cases.outbox.want({ key: review, content, channel, thread: null, priority: PRIORITY.notice });
+    cases.record(c.id, { type: 'review.opened', data: { review, cause: 'recall', detail: change, channel } });
   }
 }
 
 /** The answers on a recall's list, those that still need a verdict first. */
 export function recalled(cases: CaseStore, review: string): Case[] {
   const isClosed = (c: Case): number => Number(c.reviews.some(({ id, closed }) => id === review && closed));
-  return cases
-    .where('id IN (SELECT case_id FROM reviews WHERE review = ?) ORDER BY asked_at', review)
-    .sort((a, b) => isClosed(a) - isClosed(b));
+  return cases.underReview(review).sort((a, b) => isClosed(a) - isClosed(b));
 }
 
 /** One verdict for every answer on the list that this officer may deal with. */
 export function closeRecall(desk: Desk, user: string, review: string, verdict: 'flagged' | 'fine'): Promise<void> {
   const { cases } = desk;
   return inRole(desk, { user, role: 'approver' }, 'review', async (officer) => {
-    const inRemit = await remitOf(desk, user);
+    const inRemit = await findRemit(desk, user);
     cases.ledger.transact(() => {
       const theirs = cases
-        .where('id IN (SELECT case_id FROM reviews WHERE review = ? AND open = 1)', review)
+        .underReview(review)
+        .filter((c) => c.reviews.some(({ id, closed }) => id === review && !closed))
         .filter((c) => c.asker.id !== user && inRemit?.(c));
-      if (theirs.length === 0) throw new Refusal('Nothing on this list is left for you to deal with.');
-      for (const c of theirs) giveVerdict(desk, c, { review, verdict, officer });
+      if (theirs.length === 0) throw new Refused('repeated', 'Nothing on this list is left for you to deal with.');
+      const circumstances = { by: officer, eligible: [user], stopped: null };
+      for (const c of theirs) execute(desk, c, { action: 'review', review, verdict }, circumstances);
     });
   });
 }

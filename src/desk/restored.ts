@@ -5,9 +5,9 @@ import type { Desk } from './desk.js';
 const CASES_LISTED = 50;
 
 /** Tells compliance, once, that the record went back in time, and which cases it may have forgotten the end of. */
-export function announceRestore({ cases, policy, brake }: Desk): void {
+export function announceRestore({ cases, policy, pause }: Desk): void {
   const restored = cases.ledger.latest('ledger.restored');
-  if (!restored || brake.mode() === 'off') return;
+  if (!restored || pause.mode() === 'off') return;
   const held = cases.inState('held').map(shortId);
   const more = held.length > CASES_LISTED ? ` and ${held.length - CASES_LISTED} more` : '';
   const text = [

@@ -1,13 +1,23 @@
 import type { Case } from '../cases/case.js';
+import { holdOf } from '../cases/case.js';
 import { tierNamed } from '../cases/directory.js';
-import { PRIORITY } from '../cases/outbox.js';
-import { holdOf } from '../cases/transition.js';
+import type { CaseFact } from '../domain/events.js';
+import type { Policy } from '../policy/policy.js';
 import { addWorkingMinutes } from '../policy/working-hours.js';
 import type { Desk } from './desk.js';
 
-/** Starts a review's clock. Officers cannot be late for a card that they have not been shown. */
-export function cardDelivered({ cases, policy }: Desk, c: Case): void {
-  if (c.state !== 'held' || holdOf(c).shown) return;
+/** Starts a review's timers. Officers cannot be late for a card that they have not been shown. */
+export function cardDelivered(desk: Desk, c: Case): void {
+  if (c.state === 'held' && !holdOf(c).shown) startTimers(desk, c);
+}
+
+/** Timers that were set by a clock that was ahead would not fall due until that day came, so they start again. */
+export function restartFutureTimers(desk: Desk): void {
+  const now = desk.cases.ledger.clock().toISOString();
+  for (const c of desk.cases.inState('held')) if ((holdOf(c).shown?.at ?? now) > now) startTimers(desk, c);
+}
+
+function startTimers({ cases, policy }: Desk, c: Case): void {
   const { remindAfter, escalateAfter, expireAfter } = holdOf(c).timers;
   const after = (minutes: number): string =>
     addWorkingMinutes(cases.ledger.clock(), minutes, policy.firm).toISOString();
@@ -16,37 +26,19 @@ export function cardDelivered({ cases, policy }: Desk, c: Case): void {
 }
 
 /** Reminds, escalates or expires each hold that is due. Timers wait while officers cannot decide. */
-export function runTimers(desk: Desk): void {
-  const { cases, brake } = desk;
+export function runTimers({ cases, policy, pause }: Desk): void {
   const now = cases.ledger.clock().toISOString();
-  if (brake.stopped()) return;
-  for (const c of cases.where('due_at <= ? ORDER BY due_at', now)) cases.ledger.transact(() => fire(desk, c, now));
+  if (pause.stopped()) return;
+  for (const c of cases.dueBy(now)) cases.record(c.id, latestStageDue(policy, c, now));
 }
 
-/** After downtime, only the latest stage that is due fires. */
-function fire({ cases, policy }: Desk, c: Case, now: string): void {
-  const { shown, channel, tier } = holdOf(c);
+/** After downtime, the stages before the latest are passed over. */
+function latestStageDue(policy: Policy, c: Case, now: string): CaseFact {
+  const { shown, tier } = holdOf(c);
   const { approvers, escalateTo } = tierNamed(policy, tier);
-  const nudge = (stage: 'reminder' | 'escalation', to: readonly string[]): void => {
-    const content = { kind: 'nudge', stage, to } as const;
-    cases.outbox.want({
-      key: `${stage}:${c.id}`,
-      content,
-      channel,
-      thread: null,
-      priority: PRIORITY.notice,
-      caseId: c.id,
-    });
-  };
-  if (!shown) return;
-  if (now >= shown.expireAt) {
-    cases.record(c.id, { type: 'case.expired', data: {} });
-  } else if (now >= shown.escalateAt) {
-    const to = [...(escalateTo.length > 0 ? escalateTo : approvers)];
-    cases.record(c.id, { type: 'hold.escalated', data: { to } });
-    nudge('escalation', to);
-  } else {
-    cases.record(c.id, { type: 'hold.reminded', data: {} });
-    nudge('reminder', approvers);
+  if (shown && now >= shown.expireAt) return { type: 'case.expired', data: {} };
+  if (shown && now >= shown.escalateAt) {
+    return { type: 'hold.escalated', data: { to: [...(escalateTo.length > 0 ? escalateTo : approvers)] } };
   }
+  return { type: 'hold.reminded', data: { to: [...approvers] } };
 }

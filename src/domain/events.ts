@@ -46,6 +46,8 @@ const CASE_EVENTS = {
   'case.identified': z.object({ askerName: label, channelName: label }),
   'case.declined': z.object({ cause: label, message: text }),
   'case.started': z.object({ policy: label }),
+  /** The question's own screening. It says early whether the steps may be shown in the thread. */
+  'case.screened': z.object({ delivery }),
   'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown']) }),
   'model.called': modelCall,
   'tool.called': step,
@@ -62,7 +64,9 @@ const CASE_EVENTS = {
   }),
   /** The card is delivered whole, and the review's clock starts. */
   'hold.shown': z.object({ remindAt: label, escalateAt: label, expireAt: label }),
-  'hold.reminded': nothing,
+  /** The policy became stricter while the case waited. */
+  'hold.tightened': z.object({ quorum: z.number(), delivery }),
+  'hold.reminded': z.object({ to: z.array(label).optional() }),
   'hold.escalated': z.object({ to: z.array(label) }),
   'hold.queried': z.object({ question: text }),
   /** `ts` is the asker's message, when the reply was typed in the thread. */
@@ -70,6 +74,7 @@ const CASE_EVENTS = {
   /** A document that the waiting draft cites has changed. */
   'hold.warned': z.object({ warning: text }),
   'hold.marked': z.object({ mark: z.enum(['need_not_have_been_held']) }),
+  'hold.unmarked': nothing,
   'draft.edited': z.object({ text, replaces: textHash, evidence }),
   /** `message` goes to the asker; `note` stays with compliance. */
   'vote.cast': z.object({
@@ -78,6 +83,8 @@ const CASE_EVENTS = {
     eligible: z.array(label),
     message: text.nullable(),
     note: text.nullable(),
+    /** The asker can read the compliance channel, so the note stays off the card. */
+    noteHidden: z.boolean().optional(),
   }),
   'case.released': z.object({ text, textHash, release }),
   'case.rejected': z.object({ message: text }),
@@ -89,14 +96,14 @@ const CASE_EVENTS = {
   'case.amended': z.object({ cause: z.enum(['edited', 'deleted']) }),
   'case.flagged': z.object({ notice: text }),
   'feedback.given': z.object({ helpful: z.literal(true) }),
-  'review.opened': z.object({ review: label, cause: reviewCause, detail: text }),
+  'review.opened': z.object({ review: label, cause: reviewCause, detail: text, channel: label.optional() }),
   'review.closed': z.object({ review: label, verdict }),
   'source.viewed': z.object({ doc: text, sha256: label, page: z.number().nullable() }),
 };
 
 /** Events that change no case. Deliveries and refusals name the case that they concern, if any. */
 const OTHER_EVENTS = {
-  'action.refused': z.object({ action: label, reason: text }),
+  'action.refused': z.object({ action: label, code: label.optional(), reason: text }),
   /** `text` is what the message shows, as plain text. */
   'message.delivered': z.object({
     kind: label,
@@ -108,8 +115,21 @@ const OTHER_EVENTS = {
   }),
   'message.undeliverable': z.object({ kind: label, channel: label, cause: label }),
   'bot.started': structure(
-    z.object({ version: text, models: z.array(text), embeddings: text, policy: text, skipped: z.array(text) }),
+    z.object({
+      version: text,
+      models: z.array(text),
+      embeddings: text,
+      policy: text,
+      skipped: z.array(text),
+      publicKey: text.optional(),
+      /** The settings that protect something, to compare with the next start's. */
+      safeguards: z.record(text, z.boolean()).optional(),
+    }),
   ),
+  /** What compliance was told had changed since the start before. */
+  'controls.changed': structure(z.object({ weaker: z.array(text), other: z.array(text) })),
+  /** An operator said that this is meant to be gone. `versions` are the hashes of lost originals. */
+  'loss.accepted': z.object({ what: z.enum(['policy', 'ledger', 'key', 'originals']), versions: z.array(label) }),
   'policy.loaded': z.object({ version: label, text: sharedText }),
   'pause.changed': z.object({ mode: pauseMode, reason: text }),
   /** `replaces` is the hash of the version that this one succeeds. */

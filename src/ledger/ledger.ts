@@ -22,6 +22,8 @@ export interface Ledger {
   append<T extends EventType>(event: NewEvent<T>): RecordedEvent<T>;
   /** Every event that names the case, or those of these types, oldest first. */
   eventsOf<T extends EventType = EventType>(caseId: string, types?: readonly T[]): RecordedEvent<T>[];
+  /** Oldest first. */
+  caseIds(): string[];
   /** Events of these types after a sequence number, oldest first. */
   eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[];
   latest<T extends EventType>(type: T): RecordedEvent<T> | null;

@@ -53,6 +53,11 @@ export class EventReader {
     return this.#decode(rows) as RecordedEvent<T>[];
   }
 
+  caseIds(): string[] {
+    const sql = "SELECT case_id FROM events WHERE type = 'case.asked' AND case_id IS NOT NULL GROUP BY case_id";
+    return this.db.prepare<[], string>(`${sql} ORDER BY min(seq)`).pluck().all();
+  }
+
   eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[] {
     return this.#decode(this.#after.all(JSON.stringify(types), seq)) as RecordedEvent<T>[];
   }

@@ -1,10 +1,10 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import { type Case, messageTs } from '../cases/case.js';
-import { type CaseStore, TERMINAL } from '../cases/store.js';
+import type { CaseStore } from '../cases/store.js';
 import { failureOf } from './client.js';
 import { type Conversation, type Intake, slackMessage } from './intake.js';
-import { messagesIn, patiently } from './reads.js';
+import { messagesIn, withRetries } from './reads.js';
 
 const BOOKMARK = 'heard_until';
 /** A dead socket takes about half a minute to show, so the last minute is never taken as heard. */
@@ -120,9 +120,7 @@ async function readGap(listener: Listener, heard: number, signal: AbortSignal): 
 
 /** The bot's channels, then wherever it has been asked, the latest first. */
 async function knownChannels(listener: Listener): Promise<string[]> {
-  const sql = 'SELECT channel FROM cases WHERE channel != ? GROUP BY channel ORDER BY max(rowid) DESC';
-  const asked = listener.cases.query<{ channel: string }>(sql, TERMINAL).map(({ channel }) => channel);
-  return [...(await joined(listener, 'public_channel,private_channel')), ...asked];
+  return [...(await joined(listener, 'public_channel,private_channel')), ...listener.cases.channels()];
 }
 
 async function joined({ client }: Listener, types: string): Promise<string[]> {
@@ -130,7 +128,7 @@ async function joined({ client }: Listener, types: string): Promise<string[]> {
   let cursor: string | undefined;
   do {
     const query = { types, exclude_archived: true, limit: 200, cursor };
-    const page = await patiently(() => client.users.conversations(query)).catch(passIfRefused);
+    const page = await withRetries(() => client.users.conversations(query)).catch(passIfRefused);
     for (const { id } of page?.channels ?? []) if (id) channels.push(id);
     cursor = page?.response_metadata?.next_cursor;
   } while (cursor);
@@ -184,7 +182,7 @@ async function read(
 ): Promise<Said[]> {
   const messages: Said[] = [];
   signal.throwIfAborted();
-  for await (const message of messagesIn(client, query, patiently)) {
+  for await (const message of messagesIn(client, query, withRetries)) {
     const { data } = parent.safeParse(message);
     if (data) messages.push(data);
   }

@@ -10,7 +10,8 @@ import type { SigningKey } from '../ledger/key.js';
 import type { Library } from '../library/library.js';
 import { CatchUp } from './catch-up.js';
 import { clientOptions, failureOf, sdkLogger } from './client.js';
-import { Courier } from './delivery/courier.js';
+import { Sender } from './delivery/sender.js';
+import { postDirectly, postEphemeral } from './direct.js';
 import { type Freshness, SlackDirectory } from './directory.js';
 import { Intake } from './intake.js';
 import { listenToAskers } from './listeners/asker.js';
@@ -19,9 +20,8 @@ import { listenForExports } from './listeners/export.js';
 import { listenAtHome } from './listeners/home.js';
 import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
-import { tellDirectly, whisper } from './passing.js';
 import { Socket } from './socket.js';
-import { identify, sceneOf, tokenRefused, type Workspace } from './workspace.js';
+import { createLinks, identify, tokenRefused, type Workspace } from './workspace.js';
 
 export type SlackAccess = { botToken: string; apiUrl?: string; dispatcher?: Dispatcher } & (
   | { mode: 'socket'; appToken: string }
@@ -67,7 +67,7 @@ export class SlackConnection {
   private readonly socket: Socket | null;
   private readonly intake: Intake;
   private readonly catchUp: CatchUp;
-  private readonly courier: Courier;
+  private readonly sender: Sender;
   private listening = false;
 
   /** Checks the token and the compliance channels. Nothing is heard or said until `start`. */
@@ -84,21 +84,21 @@ export class SlackConnection {
     private readonly client: WebClient,
     workspace: Workspace,
   ) {
-    const { cases, policy, brake, library, key, log, pace, onFatal } = parts;
+    const { cases, policy, pause, library, key, log, pace, onFatal } = parts;
     const onError = (error: unknown): void => this.onError(error);
     const { botUser, botId } = workspace;
-    const scene = sceneOf(workspace, cases.outbox);
+    const links = createLinks(workspace, cases.outbox);
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
-    this.desk = { cases, policy, brake, directory };
+    this.desk = { cases, policy, pause, directory };
     this.intake = new Intake(cases, botUser);
     this.catchUp = new CatchUp({ client, cases, intake: this.intake, botUser }, pace.catchUp, onError);
-    this.courier = new Courier({
+    this.sender = new Sender({
       desk: this.desk,
       client,
       workspace,
       directory,
-      scene,
+      links,
       log,
       settleMs: pace.settle,
       progressRestMs: pace.progress,
@@ -126,12 +126,12 @@ export class SlackConnection {
       this.store(event);
       await event.ack();
     };
-    const office = {
+    const deps = {
       app,
       client,
       library,
       key,
-      scene,
+      links,
       onError,
       directory,
       desk: { ...this.desk, directory: directory.within(pace.click) },
@@ -144,7 +144,7 @@ export class SlackConnection {
       listenToCommand,
       listenForExports,
     ];
-    for (const listen of listeners) listen(office);
+    for (const listen of listeners) listen(deps);
   }
 
   get connected(): boolean {
@@ -155,12 +155,12 @@ export class SlackConnection {
     this.catchUp.begin();
     await this.socket?.connect();
     this.listening = true;
-    this.courier.wake();
+    this.sender.wake();
   }
 
   /** Picks up what other processes wrote and what was missed while away. */
   tick(): void {
-    this.courier.wake();
+    this.sender.wake();
     if (this.connected) this.catchUp.tick();
   }
 
@@ -174,7 +174,7 @@ export class SlackConnection {
   /** Tells compliance without the outbox, for when the ledger itself cannot be written. */
   async raiseAlarm(text: string): Promise<void> {
     await Promise.allSettled(
-      complianceChannels(this.parts.policy).map((channel) => tellDirectly(this.client, channel, text)),
+      complianceChannels(this.parts.policy).map((channel) => postDirectly(this.client, channel, text)),
     );
   }
 
@@ -185,7 +185,7 @@ export class SlackConnection {
   }
 
   stopDelivering(graceMs: number): Promise<void> {
-    return this.courier.stop(graceMs);
+    return this.sender.stop(graceMs);
   }
 
   /** Whatever call meets a revoked token, no later one can work. */
@@ -206,7 +206,7 @@ export class SlackConnection {
       this.catchUp.fallBehind();
       if (isStorageError(error) && !retryNum && (event.type === 'app_mention' || event.channel_type === 'im')) {
         const text = 'I cannot write to my record just now, so I cannot start on this. I will pick it up when I can.';
-        whisper(this.client, { channel: event.channel, thread: event.thread_ts, user: event.user }, text).catch(
+        postEphemeral(this.client, { channel: event.channel, thread: event.thread_ts, user: event.user }, text).catch(
           () => {},
         );
       }

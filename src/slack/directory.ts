@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
 import type { Channel, Directory, Member } from '../cases/directory.js';
 import { failureOf } from './client.js';
-import { patiently } from './reads.js';
+import { withRetries } from './reads.js';
 import type { Workspace } from './workspace.js';
 
 /** How long Slack's word is taken, in ms. Asking every time would pass its rate limits. */
@@ -49,6 +49,19 @@ export class SlackDirectory implements Directory {
     });
   }
 
+  members(channel: string): Promise<string[]> {
+    return this.cached(`members ${channel}`, this.freshness.guarded, async () => {
+      const members: string[] = [];
+      let cursor: string | undefined;
+      do {
+        const page = await this.client.conversations.members({ channel, cursor, limit: 200 });
+        members.push(...(page.members ?? []));
+        cursor = page.response_metadata?.next_cursor;
+      } while (cursor);
+      return members;
+    });
+  }
+
   async people(ids: readonly string[], freshness: keyof Freshness = 'ordinary'): Promise<string[]> {
     const found = await Promise.all(
       ids.map((id) => (id.startsWith('S') ? this.group(id, freshness) : this.ifActive(id))),
@@ -71,6 +84,7 @@ export class SlackDirectory implements Directory {
     return {
       member: (id) => hurried(this.member(id)),
       channel: (id) => hurried(this.channel(id)),
+      members: (channel) => hurried(this.members(channel)),
       people: (ids) => hurried(this.people(ids, 'guarded')),
     };
   }
@@ -88,10 +102,11 @@ export class SlackDirectory implements Directory {
   }
 
   private cached<T>(key: string, maxAgeMs: number, read: () => Promise<T>): Promise<T> {
+    // Ages are not taken from the wall clock: set back, it would make a stale answer look fresh.
     const known = this.cache.get(key);
-    if (known && Date.now() - known.at < maxAgeMs) return known.value as Promise<T>;
-    const value = patiently(read);
-    this.cache.set(key, { at: Date.now(), value });
+    if (known && performance.now() - known.at < maxAgeMs) return known.value as Promise<T>;
+    const value = withRetries(read);
+    this.cache.set(key, { at: performance.now(), value });
     value.catch(() => this.cache.delete(key));
     return value;
   }

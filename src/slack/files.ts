@@ -1,5 +1,5 @@
 import type { WebClient } from '@slack/web-api';
-import { patiently } from './reads.js';
+import { withRetries } from './reads.js';
 import { notification } from './views/text.js';
 
 export async function directChannel(client: WebClient, user: string): Promise<string> {
@@ -12,6 +12,6 @@ export async function sendFile(
   user: string,
   { name, content, comment }: { name: string; content: Buffer; comment: string },
 ): Promise<void> {
-  const channel_id = await patiently(() => directChannel(client, user));
+  const channel_id = await withRetries(() => directChannel(client, user));
   await client.filesUploadV2({ channel_id, filename: name, file: content, initial_comment: notification(comment) });
 }

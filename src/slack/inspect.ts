@@ -9,7 +9,7 @@ import type { Policy, Tier } from '../policy/policy.js';
 import { clientOptions, failureOf } from './client.js';
 import { SLACK_PACE, type SlackAccess } from './connection.js';
 import { SlackDirectory } from './directory.js';
-import { patiently } from './reads.js';
+import { withRetries } from './reads.js';
 import { identify, tokenRefused } from './workspace.js';
 
 const manifest = z.object({ oauth_config: z.object({ scopes: z.object({ bot: z.array(z.string()) }) }) });
@@ -22,12 +22,12 @@ export async function setupProblems(access: SlackAccess, policy: Policy, log: Lo
   const problems = missingScopes(workspace.scopes, policy);
   if (access.mode === 'socket') {
     const appClient = new WebClient(access.appToken, clientOptions(access.apiUrl, log));
-    await patiently(() => appClient.apps.connections.open()).catch((error: unknown) => {
+    await withRetries(() => appClient.apps.connections.open()).catch((error: unknown) => {
       problems.push(tokenRefused('SLACK_APP_TOKEN', causeOf(error)).message);
     });
   }
   for (const tier of policy.tiers) {
-    const found = await tierProblems(client, directory, tier).catch((error: unknown) => [
+    const found = await tierProblems(directory, tier).catch((error: unknown) => [
       `Slack would not describe the channel ${tier.channel} or its approvers (${causeOf(error)}). Check the ids, and invite the bot to the channel.`,
     ]);
     problems.push(...found);
@@ -43,7 +43,7 @@ function missingScopes(granted: string[], { tiers, auditors }: Policy): string[]
   return [`The app lacks the scopes ${missing.join(', ')}. Update it from manifest.yml and reinstall it.`];
 }
 
-async function tierProblems(client: WebClient, directory: SlackDirectory, tier: Tier): Promise<string[]> {
+async function tierProblems(directory: SlackDirectory, tier: Tier): Promise<string[]> {
   const { name, channel, approvers, quorum, escalateTo } = tier;
   if (!channel) return [];
   const unfit = unfitForReview(await directory.channel(channel));
@@ -53,13 +53,7 @@ async function tierProblems(client: WebClient, directory: SlackDirectory, tier: 
     ];
 
   const people = await directory.people(approvers);
-  const members = new Set<string>();
-  let cursor: string | undefined;
-  do {
-    const page = await patiently(() => client.conversations.members({ channel, cursor, limit: 200 }));
-    for (const member of page.members ?? []) members.add(member);
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
+  const members = new Set(await directory.members(channel));
 
   const unknown = approvers.filter((id) => !id.startsWith('S') && !people.includes(id));
   const called = await directory.people(escalateTo);

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { type Case, isOpen, resubmittedTs } from '../cases/case.js';
-import { goesPrivately } from '../cases/letters.js';
-import { PRIORITY } from '../cases/outbox.js';
+import { awaitsReply, type Case, goesPrivately, isOpen, resubmittedTs } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
-import { awaitsReply } from '../desk/queries.js';
+import { PRIORITY } from '../outbox/message.js';
 import { unescaped } from './views/text.js';
 
 export const slackMessage = z.object({
@@ -37,7 +35,7 @@ export interface Conversation {
   direct: boolean;
 }
 
-/** Turns messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
+/** RoundRobin messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
 export class Intake {
   constructor(
     private readonly cases: CaseStore,
@@ -81,7 +79,7 @@ export class Intake {
     // A reply that names someone else is meant for them, and an edit to an old remark is no new question.
     const followsUp = theirs.some((c) => c.ts < ts) && mentioned.length === 0 && !message.edited;
     if (!direct && !mentioned.includes(this.botUser) && !followsUp) return;
-    if (theirs.some(({ hold }) => hold?.queries.some(({ reply }) => reply?.ts === ts))) return;
+    if (theirs.some(({ hold }) => hold?.askBacks.some(({ reply }) => reply?.ts === ts))) return;
 
     const question = this.wordsOf(message);
     const queried = theirs.find(awaitsReply);
@@ -89,7 +87,7 @@ export class Intake {
       const key = `help:${channel}:${ts}`;
       const content = { kind: 'help', attachments: files.length } as const;
       if (!cases.outbox.find(key))
-        cases.outbox.want({ key, content, channel, thread, priority: PRIORITY.notice, asker: user });
+        cases.outbox.enqueue({ key, content, channel, thread, priority: PRIORITY.notice, asker: user });
     } else if (queried) {
       cases.record(queried.id, { type: 'hold.answered', data: { reply: question, ts } }, queried.asker);
     } else {
@@ -101,10 +99,10 @@ export class Intake {
     }
   }
 
-  /** No answer may stand under a question that it does not answer. */
+  /** No answer may stand under a question that it does not answer, and no message may repeat its earlier words. */
   private changed(c: Case, cause: 'edited' | 'deleted'): void {
     if (isOpen(c)) this.cases.record(c.id, { type: 'case.withdrawn', data: { cause } }, c.asker);
-    else if (!c.amended && (c.state === 'released' || c.state === 'expired')) {
+    else if (c.amended !== cause && c.amended !== 'deleted') {
       this.cases.record(c.id, { type: 'case.amended', data: { cause } }, c.asker);
     }
   }

@@ -8,15 +8,15 @@ const FIRST_WAIT_MS = 100;
 const RATE_LIMIT_PATIENCE_MS = 5 * 60_000;
 
 /** Repeats a call that is safe to repeat, through rate limits and short outages. */
-export async function patiently<T>(read: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + RATE_LIMIT_PATIENCE_MS;
+export async function withRetries<T>(read: () => Promise<T>): Promise<T> {
+  const deadline = performance.now() + RATE_LIMIT_PATIENCE_MS;
   let failures = 0;
   for (;;) {
     try {
       return await read();
     } catch (error) {
       const failure = failureOf(error);
-      if (failure?.kind === 'rate_limited' && Date.now() + failure.waitMs < deadline) await rest(failure.waitMs);
+      if (failure?.kind === 'rate_limited' && performance.now() + failure.waitMs < deadline) await rest(failure.waitMs);
       else if (failure?.kind === 'unknown' && ++failures < TRIES) await rest(FIRST_WAIT_MS * 2 ** failures);
       else throw error;
     }

@@ -33,7 +33,7 @@ export class Socket {
   }
 
   async connect(): Promise<void> {
-    const deadline = Date.now() + GIVE_UP_MS;
+    const deadline = performance.now() + GIVE_UP_MS;
     for (let waitMs = FIRST_WAIT_MS; !this.closing.signal.aborted; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
       try {
         this.connected = await Promise.race([
@@ -47,7 +47,7 @@ export class Socket {
           throw tokenRefused('SLACK_APP_TOKEN', failure.cause);
         if (failure?.kind === 'rate_limited') waitMs = failure.waitMs;
       }
-      if (Date.now() > deadline)
+      if (performance.now() > deadline)
         throw new PlainError('Slack’s socket has been unreachable for 15 minutes. Check the network and HTTPS_PROXY.');
       await sleep(waitMs, null, { signal: this.closing.signal }).catch(() => {});
     }

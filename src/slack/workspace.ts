@@ -1,12 +1,12 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import { type Case, messageTs } from '../cases/case.js';
-import { keyOf } from '../cases/letters.js';
-import type { Outbox } from '../cases/outbox.js';
 import { PlainError, UsageError } from '../domain/errors.js';
+import { messageKey } from '../outbox/message.js';
+import type { Outbox } from '../outbox/outbox.js';
 import { failureOf } from './client.js';
-import { patiently } from './reads.js';
-import type { Scene } from './views/scene.js';
+import { withRetries } from './reads.js';
+import type { SlackLinks } from './views/links.js';
 
 const identity = z.object({
   user_id: z.string(),
@@ -29,7 +29,7 @@ export interface Workspace {
 
 export async function identify(client: WebClient): Promise<Workspace> {
   try {
-    const reply = await patiently(() => client.auth.test());
+    const reply = await withRetries(() => client.auth.test());
     const { user_id, bot_id, team_id, enterprise_id, url } = identity.parse(reply);
     const scopes = reply.response_metadata?.scopes ?? [];
     return { botUser: user_id, botId: bot_id, team: team_id, enterprise: enterprise_id, url, scopes };
@@ -48,13 +48,13 @@ export function tokenRefused(setting: 'SLACK_BOT_TOKEN' | 'SLACK_APP_TOKEN', cau
   );
 }
 
-export function sceneOf({ url }: Workspace, outbox: Outbox): Scene {
+export function createLinks({ url }: Workspace, outbox: Outbox): SlackLinks {
   const permalink = (channel: string, ts: string, query = ''): string | null =>
     url ? new URL(`archives/${channel}/p${ts.replace('.', '')}${query}`, url).href : null;
   return {
     threadUrl: (c: Case) => permalink(c.channel, messageTs(c), `?thread_ts=${c.thread}&cid=${c.channel}`),
     cardUrl: (c: Case) => {
-      const card = outbox.find(c.reviews.find(({ closed }) => !closed)?.id ?? keyOf('card', c.id));
+      const card = outbox.find(c.reviews.find(({ closed }) => !closed)?.id ?? messageKey('card', c.id));
       const ts = card?.parts[0]?.ts;
       return card && ts ? permalink(card.channel, ts) : null;
     },

@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Brake } from '../../src/cases/brake.js';
 import type { Directory } from '../../src/cases/directory.js';
 import { holdFor } from '../../src/cases/holding.js';
+import { Pause } from '../../src/cases/pause.js';
+import { IllegalTransition } from '../../src/cases/rules.js';
 import { CaseStore } from '../../src/cases/store.js';
-import { foldCase, IllegalTransition } from '../../src/cases/transition.js';
-import { withdraw } from '../../src/desk/asker.js';
-import { Refusal } from '../../src/desk/desk.js';
-import { retract } from '../../src/desk/reviews.js';
+import { foldCase } from '../../src/cases/transition.js';
+import { act, approve, editAndApprove, reject } from '../../src/desk/actions.js';
 import { cardDelivered, runTimers } from '../../src/desk/timers.js';
-import { approve, editAndApprove, reject } from '../../src/desk/votes.js';
 import { sha256 } from '../../src/domain/hash.js';
+import { Refused } from '../../src/domain/refusal.js';
 import { openLedger } from '../../src/ledger/open.js';
+import { isForCompliance } from '../../src/outbox/message.js';
 import { parsePolicy } from '../../src/policy/load.js';
-import { forCompliance, render } from '../../src/slack/delivery/render.js';
+import { render } from '../../src/slack/delivery/render.js';
 import { scratch } from '../support/files.js';
 
 // The asker is an approver too, and the stranger is not.
@@ -24,6 +24,7 @@ const HOUR = 3_600_000;
 const directory: Directory = {
   member: async (id) => ({ id, name: id, guest: false, outside: false, active: true }),
   channel: async () => ({ name: 'compliance', private: true, external: false, archived: false, botIsMember: true }),
+  members: async () => APPROVERS,
   people: async (ids) => [...ids],
 };
 const policies = [1, 2, 3].map((quorum) =>
@@ -38,7 +39,7 @@ function openDesk() {
   const connect = () => new CaseStore(openLedger(home, () => new Date(now)));
   let cases = connect();
   let questions = 0;
-  const desk = (quorum: number) => ({ cases, directory, policy: policies[quorum - 1], brake: new Brake(cases.ledger) });
+  const desk = (quorum: number) => ({ cases, directory, policy: policies[quorum - 1], pause: new Pause(cases.ledger) });
   return {
     desk,
     advance: (ms: number) => {
@@ -123,7 +124,7 @@ it('agrees with a simple model of the rules, whatever people do in whatever orde
         const attempt = async (allowed: boolean, action: Promise<unknown>, effect: () => void) => {
           const outcome = await action.then(
             () => 'done',
-            (error) => (error instanceof Refusal ? 'refused' : error),
+            (error) => (error instanceof Refused ? 'refused' : error),
           );
           expect(outcome).toBe(allowed ? 'done' : 'refused');
           if (allowed) effect();
@@ -144,11 +145,15 @@ it('agrees with a simple model of the rules, whatever people do in whatever orde
         if (kind === 'reject')
           await attempt(mayDecide, reject(desk, request, { message: 'No.', note: 'NOTE' }), becomes('rejected'));
         if (kind === 'withdraw')
-          await attempt(user === ASKER && model.state === 'held', withdraw(desk, request), becomes('withdrawn'));
+          await attempt(
+            user === ASKER && model.state === 'held',
+            act(desk, request, { action: 'withdraw' }),
+            becomes('withdrawn'),
+          );
         if (kind === 'retract')
           await attempt(
             isOfficer && model.state === 'released',
-            retract(desk, request, 'Wrong.'),
+            act(desk, request, { action: 'retract', reason: 'Wrong.' }),
             becomes('retracted'),
           );
         if (kind === 'edit') {
@@ -178,11 +183,13 @@ it('agrees with a simple model of the rules, whatever people do in whatever orde
         const endings = events.filter(({ type }) => /^case\.(released|rejected|expired|withdrawn)$/.test(type));
         expect(endings).toHaveLength(model.state === 'held' ? 0 : 1);
 
-        const letters = after.cases.outbox.waiting().filter((letter) => letter.caseId === id && !forCompliance(letter));
+        const messages = after.cases.outbox
+          .waiting()
+          .filter((message) => message.caseId === id && !isForCompliance(message));
         const shown = JSON.stringify(
-          letters.map((letter) => render(after, { threadUrl: () => null, cardUrl: () => null }, letter)),
+          messages.map((message) => render(after, { threadUrl: () => null, cardUrl: () => null }, message)),
         );
-        expect(letters.filter(({ content }) => content.kind === 'outcome')).toHaveLength(endings.length);
+        expect(messages.filter(({ content }) => content.kind === 'outcome')).toHaveLength(endings.length);
         expect([...new Set(shown.match(/DRAFT\d+|WORKING|NOTE/g))]).toEqual(model.state === 'released' ? [text()] : []);
       }
       endings.add(model.state);

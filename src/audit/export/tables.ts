@@ -1,4 +1,4 @@
-import type { Case, Vote } from '../../cases/case.js';
+import type { Case, CaseVote } from '../../cases/case.js';
 import { describeSource } from '../../domain/documents.js';
 import type { LocalTime } from '../local-time.js';
 import { decidingVotes, STANDINGS, secondsSinceShown, standingOf } from '../outcome.js';
@@ -23,7 +23,7 @@ function table<Row>(file: string, rowsIn: (c: Case) => Row[], columns: Column<Ro
 }
 
 const lines = (items: Cell[] | undefined): Cell => items?.filter(Boolean).join('\n');
-const deciders = (c: Case, part: (vote: Vote) => Cell): Cell => lines(decidingVotes(c).map(part));
+const deciders = (c: Case, part: (vote: CaseVote) => Cell): Cell => lines(decidingVotes(c).map(part));
 const decidedAt = (c: Case): string | undefined => decidingVotes(c).at(-1)?.at;
 
 function whenDecided(c: Case, cell: (at: string) => Cell): Cell {
@@ -73,7 +73,7 @@ export const DECISIONS = table<Case>('decisions.csv', (c) => [c], [
 ]);
 
 // biome-ignore format: a column a line reads as the table that it is
-const VOTES = table<{ c: Case; vote: Vote }>('votes.csv', (c) => c.votes.map((vote) => ({ c, vote })), [
+const VOTES = table<{ c: Case; vote: CaseVote }>('votes.csv', (c) => c.votes.map((vote) => ({ c, vote })), [
   ['case', 'The id of the case.', ({ c }) => c.id],
   ['voted_at', 'When the vote was cast.', ({ vote }, time) => time(vote.at)],
   ['officer_id', 'Who voted.', ({ vote }) => vote.by.id],

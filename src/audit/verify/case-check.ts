@@ -1,5 +1,6 @@
 import type { Case } from '../../cases/case.js';
-import { isCaseEvent, transition } from '../../cases/transition.js';
+import { isCaseEvent } from '../../cases/rules.js';
+import { transition } from '../../cases/transition.js';
 import { messageOf } from '../../domain/errors.js';
 import type { RecordedEvent } from '../../domain/events.js';
 import { decodeEvent, type TextSource } from '../../ledger/body.js';
@@ -16,7 +17,7 @@ export interface CaseSpan {
 export const NO_TEXT: TextSource = () => null;
 
 /**
- * Lives each case again as its events stream past, so that a forbidden step shows, such as a release without a
+ * Folds each case again as its events stream past, so that a forbidden step shows, such as a release without a
  * quorum. Only the cases with events still to come are held in memory.
  */
 export class CaseCheck {

@@ -1,9 +1,9 @@
 import Sqlite, { type Database } from 'better-sqlite3';
-import canonicalize from 'canonicalize';
 import type { Case } from '../../cases/case.js';
-import { type CaseRow, rowOf } from '../../cases/row.js';
+import { caseTables } from '../../cases/projections.js';
 import { ChainCheck } from '../../ledger/chain.js';
 import { Problems } from '../../ledger/problems.js';
+import type { ProjectedTable } from '../../ledger/projection.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
 import { checkTexts, textStates } from './texts.js';
@@ -11,19 +11,19 @@ import { type Trust, type Verification, verification } from './verification.js';
 
 const RECENT_TEXTS = 4096;
 
-/** Checks the chain, its checkpoints and its texts, and that the cases table is exactly the fold of the events. */
+/** Checks the chain, its checkpoints and its texts, and that each derived table holds exactly what the events give. */
 export function verifyLedger(snapshot: EventReader, trust: Trust): Verification {
   const chain = new ChainCheck(trust.checkpoints ?? [], remembering(textStates(snapshot.db)));
   const tables = new Problems();
+  const derived = new DerivedTableCheck(snapshot.db, tables);
   const cases = new CaseCheck(
     remembering((hash) => snapshot.text(hash)),
-    rowCheck(snapshot.db, tables),
+    (c) => derived.add(c),
   );
   try {
     checkEvents(snapshot, chain, cases);
     checkTexts(snapshot.db, tables);
-    for (const id of casesNeverAsked(snapshot.db))
-      tables.add(`Case ${id} is in the cases table, but no event asks it.`);
+    if (cases.problems.list().length + chain.problems().length === 0) derived.finish();
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_CORRUPT')) throw error;
     tables.add(`The database file is damaged: ${error.message}.`);
@@ -62,25 +62,35 @@ function checkEvents(snapshot: EventReader, chain: ChainCheck, cases: CaseCheck)
   }
 }
 
-function rowCheck(db: Database, problems: Problems): (c: Case) => void {
-  const select = db.prepare<[string], Record<string, unknown>>('SELECT * FROM cases WHERE id = ?');
-  return (c) => {
-    const stored = select.get(c.id);
-    if (!stored) return problems.add(`Case ${c.id} has events, but no row in the cases table.`);
-    stored.body = canonicalize(JSON.parse(String(stored.body)));
-    const derived: CaseRow = { ...rowOf(c), body: String(canonicalize(c)) };
-    const columns = Object.entries(derived).flatMap(([column, value]) => (stored[column] === value ? [] : [column]));
-    if (columns.length > 0)
-      problems.add(`Case ${c.id} disagrees with its events in the cases table: ${columns.join(', ')}.`);
-  };
-}
+/** A table that another release wrote is passed over: it is made again from the events before anything reads it. */
+class DerivedTableCheck {
+  /** How many of each table's rows the events account for. */
+  readonly #found: Map<ProjectedTable<Case>, number>;
 
-function casesNeverAsked(db: Database): Iterable<string> {
-  return db
-    .prepare<[], string>(
-      `SELECT id FROM cases WHERE NOT EXISTS
-         (SELECT 1 FROM events INDEXED BY events_by_case WHERE case_id = cases.id AND type = 'case.asked')`,
-    )
-    .pluck()
-    .iterate();
+  constructor(
+    db: Database,
+    private readonly problems: Problems,
+  ) {
+    this.#found = new Map(caseTables(db).flatMap((table) => (table.isCurrent() ? [[table, 0]] : [])));
+  }
+
+  add(c: Case): void {
+    for (const [table, found] of this.#found) {
+      const name = `the ${table.projection.table} table`;
+      const differences = table.projection.rows(c).map((row) => table.compare(row));
+      this.#found.set(table, found + differences.filter(Boolean).length);
+      for (const columns of differences) {
+        if (!columns) this.problems.add(`Case ${c.id} has events, but no row in ${name}.`);
+        else if (columns.length > 0)
+          this.problems.add(`Case ${c.id} disagrees with its events in ${name}: ${columns.join(', ')}.`);
+      }
+    }
+  }
+
+  finish(): void {
+    for (const [table, found] of this.#found) {
+      const extra = table.count() - found;
+      if (extra > 0) this.problems.add(`The ${table.projection.table} table has rows that no event gives: ${extra}.`);
+    }
+  }
 }

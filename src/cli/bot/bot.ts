@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
 import { verifyLive } from '../../audit/verify-live.js';
 import { idleCollections } from '../../cases/admission.js';
-import { Brake } from '../../cases/brake.js';
+import { Pause } from '../../cases/pause.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
 import { postDailyCheckpoint } from '../../desk/checkpoints.js';
@@ -24,9 +24,9 @@ import { signingKey } from '../wiring/key.js';
 import { docsFolder, unwantedSamples } from '../wiring/library.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
-import { Chores } from './chores.js';
 import { DiskWatch } from './disk.js';
 import { serve } from './http.js';
+import { Jobs } from './jobs.js';
 import { describeError, logFor } from './log.js';
 import { Metrics } from './metrics.js';
 
@@ -59,7 +59,7 @@ export class Bot {
   private readonly log: Log;
   private readonly pace;
   private readonly metrics = new Metrics();
-  private readonly chores = new Chores((error) => this.onError(error));
+  private readonly jobs = new Jobs((error) => this.onError(error));
   /** Run in reverse by `stop`. */
   private readonly closers: (() => unknown)[] = [];
   /** Each is logged once, though every rescan meets it. */
@@ -95,13 +95,13 @@ export class Bot {
     await this.keep(researcher.close);
 
     const { cases, library } = researcher;
-    const brake = new Brake(cases.ledger);
+    const pause = new Pause(cases.ledger);
     const key = signingKey(env, home);
     const onError = (error: unknown): void => this.onError(error);
     const slack = await SlackConnection.open(access, {
       cases,
       policy,
-      brake,
+      pause,
       library,
       key,
       log,
@@ -114,20 +114,20 @@ export class Bot {
     this.disk = new DiskWatch(slack);
     await this.requireApprovers(slack);
     await Promise.all([this.verify(slack), this.rescan(researcher)]);
-    this.chores.signal.throwIfAborted();
+    this.jobs.signal.throwIfAborted();
     this.recordStart(researcher);
     announceRestore(slack.desk);
 
-    const runner = { ...researcher, brake, directory: slack.directory, random: standIns.random ?? Math.random };
+    const runner = { ...researcher, pause, directory: slack.directory, random: standIns.random ?? Math.random };
     const run = (id: string, signal: AbortSignal): Promise<void> => runCase(runner, id, signal);
     const queue = new WorkQueue({ cases, run, concurrency: settings.CONCURRENCY, onError });
     this.closers.push(
       () => queue.stop(pace.grace),
       () => slack.stopListening(),
     );
-    this.metrics.watch({ cases, brake, connected: () => slack.connected });
+    this.metrics.watch({ cases, pause, connected: () => slack.connected });
     await slack.start();
-    this.chores.signal.throwIfAborted();
+    this.jobs.signal.throwIfAborted();
     this.schedule(researcher, slack, queue, key);
     log.info(
       { port: this.port, mode: access.mode, policy: policy.version, embeddings: researcher.embeddings },
@@ -137,7 +137,7 @@ export class Bot {
 
   /** Finishes the work in hand, or puts it back in the queue. */
   async stop(): Promise<void> {
-    this.chores.stop();
+    this.jobs.stop();
     for (const close of this.closers.splice(0).reverse()) {
       try {
         await close();
@@ -149,8 +149,8 @@ export class Bot {
 
   /** For a part that took a while to open: the bot may have been stopped meanwhile. */
   private async keep(close: () => unknown): Promise<void> {
-    if (this.chores.signal.aborted) await close();
-    this.chores.signal.throwIfAborted();
+    if (this.jobs.signal.aborted) await close();
+    this.jobs.signal.throwIfAborted();
     this.closers.push(close);
   }
 
@@ -171,7 +171,7 @@ export class Bot {
     const { slack, disk } = this;
     if (!slack?.connected) return ['Slack is not connected.'];
     return [
-      ...(slack.desk.brake.ledgerBroken ? ['The ledger failed verification.'] : []),
+      ...(slack.desk.pause.ledgerBroken ? ['The ledger failed verification.'] : []),
       ...(disk?.failing ? ['The ledger cannot be written.'] : []),
     ];
   }
@@ -205,21 +205,23 @@ export class Bot {
   }
 
   private schedule(researcher: OpenResearcher, slack: SlackConnection, queue: WorkQueue, key: SigningKey): void {
-    const { chores, settings, pace } = this;
+    const { jobs, settings, pace } = this;
     const { library } = researcher;
     const { desk } = slack;
-    chores.repeat(pace.tick, () => queue.recover());
-    chores.repeat(pace.tick, () => slack.tick());
-    chores.repeat(pace.tick, () => runTimers(desk));
-    chores.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
-    chores.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
-    chores.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: chores.signal }));
-    chores.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher));
-    chores.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
+    jobs.repeat(pace.tick, () => queue.recover());
+    jobs.repeat(pace.tick, () => slack.tick());
+    jobs.repeat(pace.tick, () => runTimers(desk));
+    jobs.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
+    jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
+    jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
+    jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher));
+    jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
   }
 
   private async verify({ desk }: SlackConnection): Promise<void> {
-    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, { signal: this.chores.signal });
+    // Verification passes over a table that awaits rebuilding, so none may be left in that state.
+    desk.cases.rebuildOutdated();
+    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, { signal: this.jobs.signal });
     if (ok) return this.log.info({ events }, 'ledger verified');
     this.log.error({ problems }, 'the ledger failed verification; nothing will be released');
     ledgerBroke(desk, problems);
@@ -228,7 +230,7 @@ export class Bot {
   private async rescan({ library }: OpenResearcher): Promise<void> {
     await library.sync(docsFolder(this.env), {
       except: unwantedSamples(this.env),
-      signal: this.chores.signal,
+      signal: this.jobs.signal,
       onResult: ({ doc, status, pages, message }) => {
         if (status === 'indexed') this.log.info({ doc, pages, note: message || undefined }, 'indexed');
         if (status !== 'failed' || this.unreadable.has(`${doc} ${message}`)) return;
@@ -241,6 +243,6 @@ export class Bot {
   private onError(error: unknown): void {
     this.metrics.errors.inc();
     this.log.error(describeError(error), 'fault');
-    if (isStorageError(error) && !this.chores.signal.aborted) this.disk?.writeFailed();
+    if (isStorageError(error) && !this.jobs.signal.aborted) this.disk?.writeFailed();
   }
 }

@@ -9,20 +9,20 @@ const ALARM =
 /** Knows whether the ledger can be written, and tells compliance when it cannot. */
 export class DiskWatch {
   private lastFailure: { at: number; head: number } | null = null;
-  private alarmedAt = 0;
+  private alarmedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly slack: SlackConnection) {}
 
   get failing(): boolean {
-    return this.lastFailure?.head === this.head() && Date.now() - this.lastFailure.at < PROOF_MS;
+    return this.lastFailure?.head === this.head() && performance.now() - this.lastFailure.at < PROOF_MS;
   }
 
   writeFailed(): void {
-    if (Date.now() - this.alarmedAt >= ALARM_REST_MS) {
-      this.alarmedAt = Date.now();
+    if (performance.now() - this.alarmedAt >= ALARM_REST_MS) {
+      this.alarmedAt = performance.now();
       void this.slack.raiseAlarm(ALARM);
     }
-    this.lastFailure = { at: Date.now(), head: this.head() };
+    this.lastFailure = { at: performance.now(), head: this.head() };
   }
 
   /** A failing disk may refuse reads too. */

@@ -1,13 +1,13 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { Brake } from '../../cases/brake.js';
 import { isOpen, OPEN_STATES } from '../../cases/case.js';
-import { type CaseStore, TERMINAL } from '../../cases/store.js';
+import type { Pause } from '../../cases/pause.js';
+import type { CaseStore } from '../../cases/store.js';
 
 const PREFIX = 'countersign_';
 
 interface Watched {
   cases: CaseStore;
-  brake: Brake;
+  pause: Pause;
   connected: () => boolean;
 }
 
@@ -20,7 +20,7 @@ export class Metrics {
     collectDefaultMetrics({ register: this.registry });
   }
 
-  watch({ cases, brake, connected }: Watched): void {
+  watch({ cases, pause, connected }: Watched): void {
     const events = this.counter('case_events_total', 'Events recorded on cases.', 'type');
     const modelCalls = this.counter('model_calls_total', 'Calls to a model.', 'result');
     const tokens = this.counter('tokens_total', 'Tokens used.', 'direction');
@@ -44,12 +44,7 @@ export class Metrics {
     });
 
     for (const state of OPEN_STATES) {
-      const sql = 'SELECT count(*) AS n FROM cases WHERE state = ? AND channel != ?';
-      this.gauge(
-        `cases_${state}`,
-        `Cases that are ${state}.`,
-        () => cases.query<{ n: number }>(sql, state, TERMINAL)[0]?.n ?? 0,
-      );
+      this.gauge(`cases_${state}`, `Cases that are ${state}.`, () => cases.countInState(state));
     }
     this.gauge(
       'outbox_waiting',
@@ -57,8 +52,8 @@ export class Metrics {
       () => cases.outbox.waiting().length,
     );
     this.gauge('slack_connected', '1 while events can arrive.', () => Number(connected()));
-    this.gauge('paused', '1 while answers are held or stopped.', () => Number(brake.mode() !== 'off'));
-    this.gauge('ledger_broken', '1 once the ledger has failed verification.', () => Number(brake.ledgerBroken));
+    this.gauge('paused', '1 while answers are held or stopped.', () => Number(pause.mode() !== 'off'));
+    this.gauge('ledger_broken', '1 once the ledger has failed verification.', () => Number(pause.ledgerBroken));
   }
 
   private counter(name: string, help: string, ...labelNames: string[]): Counter {

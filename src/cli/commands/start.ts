@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { CaseStore, TERMINAL } from '../../cases/store.js';
+import { CaseStore } from '../../cases/store.js';
 import { UsageError } from '../../domain/errors.js';
 import { openLedger } from '../../ledger/open.js';
 import { startSandbox } from '../../sandbox/sandbox.js';
@@ -78,11 +78,10 @@ async function runInSandbox(env: Environment): Promise<void> {
 /** Anyone may play an officer or an auditor in the sandbox, so a token lost from the settings must not lead there. */
 function refuseRealRecords(home: string): void {
   const ledger = openLedger(home);
-  const sql = 'SELECT DISTINCT asker FROM cases WHERE channel != ?';
-  const askers = new CaseStore(ledger).query<{ asker: string }>(sql, TERMINAL);
+  const askers = new CaseStore(ledger).askers();
   ledger.close();
   const cast: string[] = Object.values(PEOPLE);
-  if (askers.every(({ asker }) => cast.includes(asker))) return;
+  if (askers.every((asker) => cast.includes(asker))) return;
   throw new UsageError(
     `${home} holds a real workspace’s cases. Set SLACK_BOT_TOKEN, or unset COUNTERSIGN_HOME to try the sandbox.`,
   );

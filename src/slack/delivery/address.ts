@@ -1,41 +1,39 @@
 import type { WebClient } from '@slack/web-api';
 import type { Case } from '../../cases/case.js';
 import { unfitForReview } from '../../cases/directory.js';
-import type { Letter } from '../../cases/outbox.js';
 import type { Desk } from '../../desk/desk.js';
 import { PlainError } from '../../domain/errors.js';
+import { isForCompliance, type OutboxMessage } from '../../outbox/message.js';
 import type { SlackDirectory } from '../directory.js';
 import { THREAD_GONE, threadIsGone } from './look.js';
-import { forCompliance } from './render.js';
 
-/** Slack would take the letter, but its address is no longer a place for it. */
+/** Slack would take the message, but its address is no longer a place for it. */
 export class BadAddress extends PlainError {}
 
-interface Surroundings {
+interface AddressDeps {
   desk: Desk;
   client: WebClient;
   directory: SlackDirectory;
 }
 
-export async function checkAddress(around: Surroundings, letter: Letter): Promise<void> {
+export async function checkAddress(around: AddressDeps, outgoing: OutboxMessage): Promise<void> {
   const { client, directory, desk } = around;
-  if (forCompliance(letter)) {
-    const problem = unfitForReview(await directory.channel(letter.channel, 'guarded'));
+  if (isForCompliance(outgoing)) {
+    const problem = unfitForReview(await directory.channel(outgoing.channel, 'guarded'));
     if (problem) throw new BadAddress(problem);
-  } else if (letter.caseId) {
-    const c = desk.cases.get(letter.caseId);
-    if (await sharedSinceHeld(around, letter, c)) {
+  } else if (outgoing.caseId) {
+    const c = desk.cases.get(outgoing.caseId);
+    if (await hasBecomeShared(around, outgoing, c)) {
       throw new BadAddress('the channel is now shared with another organisation');
     }
-    const mayBeGone = c.amended || c.ending?.cause === 'deleted';
-    if (mayBeGone && (await threadIsGone(client, letter))) throw new BadAddress(THREAD_GONE);
+    if (c.amended && (await threadIsGone(client, outgoing))) throw new BadAddress(THREAD_GONE);
   }
 }
 
-/** Days may pass between a question and its approval. What already stands there can still be corrected. */
-async function sharedSinceHeld({ desk, directory }: Surroundings, letter: Letter, c: Case): Promise<boolean> {
-  const { thread, delivered, content } = letter;
-  const saysMore = delivered === 0 || (content.kind === 'progress' && c.state === 'released');
-  if (!c.hold || c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
-  return (await directory.channel(c.channel)).external;
+/** A channel can be shared at any time after the question was admitted. What stands there can still be corrected. */
+async function hasBecomeShared({ desk, directory }: AddressDeps, outgoing: OutboxMessage, c: Case): Promise<boolean> {
+  const { thread, delivered, content } = outgoing;
+  const saysMore = delivered === 0 || (content.kind === 'progress' && c.state !== 'retracted' && !c.amended);
+  if (c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
+  return (await directory.channel(c.channel, 'guarded')).external;
 }

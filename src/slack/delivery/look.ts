@@ -1,6 +1,6 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import type { Address, Letter } from '../../cases/outbox.js';
+import type { Address, OutboxMessage } from '../../outbox/message.js';
 import { failureOf } from '../client.js';
 import { messagesIn } from '../reads.js';
 import type { Workspace } from '../workspace.js';
@@ -10,6 +10,8 @@ export const THREAD_GONE = 'thread_not_found';
 /** Slack's clock may differ from ours. */
 const CLOCK_SKEW_MS = 5 * 60_000;
 
+const WEEK_MS = 7 * 86_400_000;
+
 const labelled = z.object({
   ts: z.string(),
   user: z.string().optional(),
@@ -18,20 +20,22 @@ const labelled = z.object({
 });
 
 /** What a part carries in its metadata, so that it can be found again. */
-export function partId(letter: Letter, index: number): string {
-  return `${letter.id}-${index}`;
+export function partId(outgoing: OutboxMessage, index: number): string {
+  return `${outgoing.id}-${index}`;
 }
 
-/** The parts of a letter that Slack has had since a time: each one's id, with its ts. A failed look throws. */
+/** The parts of a message that Slack has had since a time: each one's id, with its ts. A failed look throws. */
 export async function lookFor(
   { client, workspace }: { client: WebClient; workspace: Workspace },
-  letter: Letter,
+  outgoing: OutboxMessage,
   since: string,
 ): Promise<Map<string, string>> {
+  // A time in the future came from a clock that was wrong, and looking from there would find nothing.
+  const sinceMs = Date.parse(since) > Date.now() ? Date.now() - WEEK_MS : Date.parse(since) - CLOCK_SKEW_MS;
   const found = new Map<string, string>();
-  for await (const message of messagesIn(client, { ...letter, sinceMs: Date.parse(since) - CLOCK_SKEW_MS })) {
+  for await (const message of messagesIn(client, { ...outgoing, sinceMs })) {
     const { data } = labelled.safeParse(message);
-    if (!data?.metadata.event_payload.id.startsWith(letter.id)) continue;
+    if (!data?.metadata.event_payload.id.startsWith(outgoing.id)) continue;
     const ours = data.user === workspace.botUser || (data.bot_id && data.bot_id === workspace.botId);
     if (ours) found.set(data.metadata.event_payload.id, data.ts);
   }

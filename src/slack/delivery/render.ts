@@ -1,66 +1,80 @@
 import type { KnownBlock } from '@slack/web-api';
-import { type Case, shortId } from '../../cases/case.js';
-import { keyOf } from '../../cases/letters.js';
-import type { Content, Letter } from '../../cases/outbox.js';
+import { type Case, goesPrivately, shortId } from '../../cases/case.js';
 import { earlierInThread } from '../../cases/thread.js';
 import type { Desk } from '../../desk/desk.js';
 import { precedentsFor } from '../../desk/precedents.js';
 import { recalled } from '../../desk/recall.js';
-import { aboutQuestion, flagView, outcomeView, queryView, receiptView, retractionView } from '../views/asker.js';
+import { type ContentOf, isForAsker, type Kind, messageKey, type OutboxMessage } from '../../outbox/message.js';
+import {
+  aboutQuestion,
+  flagView,
+  outcomeView,
+  privateCaseView,
+  queryView,
+  receiptView,
+  retractionView,
+} from '../views/asker.js';
 import { cardView } from '../views/card.js';
+import type { SlackLinks } from '../views/links.js';
 import { type Message, simplified, toMessages } from '../views/messages.js';
 import { checkpointView, helpView, nudgeView } from '../views/notices.js';
 import { recallView, reviewView } from '../views/reviews.js';
 import { line, rich } from '../views/rich.js';
-import type { Scene } from '../views/scene.js';
 import { type AnswerDelivery, progressView } from '../views/steps.js';
 
-const FOR_COMPLIANCE: ReadonlySet<Content['kind']> = new Set(['card', 'nudge', 'review', 'recall']);
-
-/** Whether the letter shows a draft or other people's questions, and so may enter only a private channel. */
-export function forCompliance({ content }: Letter): boolean {
-  return FOR_COMPLIANCE.has(content.kind);
+interface Sources {
+  desk: Desk;
+  links: SlackLinks;
+  /** The case that the message is about. It throws for a kind that has none. */
+  subject: () => Case;
 }
 
-/** What Slack should show for a letter, from stored state alone. */
-export function render(desk: Desk, scene: Scene, letter: Letter): Message[] {
-  const c = letter.caseId ? desk.cases.get(letter.caseId) : null;
-  const away = c && !forCompliance(letter) && letter.thread === null;
-  const blocks = [...(away ? aboutQuestion(c, scene) : []), ...blocksOf(desk, scene, letter.content, c)];
-  return toMessages(letter.plain ? simplified(blocks) : blocks, c ? `Case ${shortId(c)}, ` : '');
+const VIEWS: { [K in Kind]: (content: ContentOf<K>, sources: Sources) => KnownBlock[] } = {
+  alert: ({ text }) => rich(line(text)),
+  controls: ({ text }) => rich(line(text)),
+  help: ({ attachments }) => helpView(attachments),
+  checkpoint: checkpointView,
+  recall: (content, { desk, links }) => recallView(content, recalled(desk.cases, content.review), links),
+  progress: (_, { desk, subject }) => {
+    const c = subject();
+    return progressView(c, c.toolCalls > 0 ? desk.cases.stepsOf(c.id) : [], answerDelivery(desk, c));
+  },
+  receipt: (_, { subject }) => receiptView(subject()),
+  outcome: (_, { subject }) => outcomeView(subject()),
+  query: ({ index }, { subject }) => queryView(subject(), index),
+  flag: ({ index }, { subject }) => flagView(subject(), index),
+  retraction: (_, { subject }) => retractionView(subject()),
+  nudge: (content, { subject, links }) => nudgeView(subject(), content, links),
+  card: (_, { desk: { cases }, subject, links }) => {
+    const c = subject();
+    const precedents = c.state === 'held' ? precedentsFor(cases, c) : [];
+    return cardView(c, { earlier: earlierInThread(cases, c), precedents, steps: cases.stepsOf(c.id) }, links);
+  },
+  review: (content, { desk, subject, links }) => {
+    const c = subject();
+    const review = c.reviews.find(({ id }) => id === content.review);
+    return review ? reviewView(c, review, desk.cases.stepsOf(c.id), links) : [];
+  },
+};
+
+/** What Slack should show for a message, from stored state alone. */
+export function render(desk: Desk, links: SlackLinks, outgoing: OutboxMessage): Message[] {
+  const c = outgoing.caseId ? desk.cases.get(outgoing.caseId) : null;
+  const subject = (): Case => c ?? desk.cases.get('');
+  const toAsker = c !== null && isForAsker(outgoing);
+  const inThread = outgoing.thread !== null;
+  const blocks =
+    toAsker && inThread && goesPrivately(c)
+      ? privateCaseView()
+      : [...(toAsker && !inThread ? aboutQuestion(c, links) : []), ...view(outgoing.content, { desk, links, subject })];
+  return toMessages(outgoing.plain ? simplified(blocks) : blocks, c ? `Case ${shortId(c)}, ` : '');
 }
 
-function blocksOf(desk: Desk, scene: Scene, content: Content, c: Case | null): KnownBlock[] {
-  if (content.kind === 'alert') return rich(line(content.text));
-  if (content.kind === 'help') return helpView(content.attachments);
-  if (content.kind === 'checkpoint') return checkpointView(content);
-  if (content.kind === 'recall') return recallView(content, recalled(desk.cases, content.review), scene);
-  if (!c) return [];
-  switch (content.kind) {
-    case 'progress':
-      return progressView(c, answerDelivery(desk, c));
-    case 'receipt':
-      return receiptView(c);
-    case 'outcome':
-      return outcomeView(c);
-    case 'query':
-      return queryView(c, content.index);
-    case 'flag':
-      return flagView(c, content.index);
-    case 'retraction':
-      return retractionView(c);
-    case 'card': {
-      const precedents = c.state === 'held' ? precedentsFor(desk.cases, c) : [];
-      return cardView(c, { earlier: earlierInThread(desk.cases, c), precedents }, scene);
-    }
-    case 'nudge':
-      return nudgeView(c, content, scene);
-    case 'review':
-      return c.reviews.filter(({ id }) => id === content.review).flatMap((review) => reviewView(c, review, scene));
-  }
+function view<K extends Kind>(content: ContentOf<K> & { kind: K }, sources: Sources): KnownBlock[] {
+  return VIEWS[content.kind](content, sources);
 }
 
-function answerDelivery({ cases, brake }: Desk, c: Case): AnswerDelivery {
-  if (cases.outbox.find(keyOf('outcome', c.id))?.delivered) return 'delivered';
-  return brake.withholds(c) ? 'withheld' : 'pending';
+function answerDelivery({ cases, pause }: Desk, c: Case): AnswerDelivery {
+  if (cases.outbox.find(messageKey('outcome', c.id))?.delivered) return 'delivered';
+  return pause.withholds(c) ? 'withheld' : 'pending';
 }

@@ -1,4 +1,4 @@
-import { type Letter, PRIORITY } from '../../cases/outbox.js';
+import { type OutboxMessage, PRIORITY } from '../../outbox/message.js';
 
 type Call = 'post' | 'update' | 'read';
 
@@ -10,34 +10,34 @@ const PROGRESS_GAP_MS = 3000;
 /** What Slack's 429s have taught. Posts are limited by channel; updates and reads across the workspace. */
 export class Throttle {
   private readonly closedUntil = new Map<string, number>();
-  private lastProgressUpdate = 0;
+  private lastProgressUpdate = Number.NEGATIVE_INFINITY;
 
   limited(call: Call, channel: string, waitMs: number): void {
-    this.closedUntil.set(gate(call, channel), Date.now() + waitMs);
+    this.closedUntil.set(gate(call, channel), performance.now() + waitMs);
   }
 
   isTight(channel: string): boolean {
     return this.recentlyClosed(gate('post', channel));
   }
 
-  allows(letter: Letter): boolean {
-    if ((this.closedUntil.get(gate(nextCall(letter), letter.channel)) ?? 0) > Date.now()) return false;
-    return !this.isRationed(letter) || Date.now() - this.lastProgressUpdate >= PROGRESS_GAP_MS;
+  allows(outgoing: OutboxMessage): boolean {
+    if ((this.closedUntil.get(gate(nextCall(outgoing), outgoing.channel)) ?? 0) > performance.now()) return false;
+    return !this.isRationed(outgoing) || performance.now() - this.lastProgressUpdate >= PROGRESS_GAP_MS;
   }
 
   /** As `allows`, and counts the call. */
-  admit(letter: Letter): boolean {
-    if (!this.allows(letter)) return false;
-    if (this.isRationed(letter)) this.lastProgressUpdate = Date.now();
+  admit(outgoing: OutboxMessage): boolean {
+    if (!this.allows(outgoing)) return false;
+    if (this.isRationed(outgoing)) this.lastProgressUpdate = performance.now();
     return true;
   }
 
-  private isRationed(letter: Letter): boolean {
-    return letter.priority === PRIORITY.progress && nextCall(letter) === 'update' && this.recentlyClosed('update');
+  private isRationed(outgoing: OutboxMessage): boolean {
+    return outgoing.priority === PRIORITY.progress && nextCall(outgoing) === 'update' && this.recentlyClosed('update');
   }
 
   private recentlyClosed(name: string): boolean {
-    return Date.now() < (this.closedUntil.get(name) ?? 0) + TIGHT_MS;
+    return performance.now() < (this.closedUntil.get(name) ?? Number.NEGATIVE_INFINITY) + TIGHT_MS;
   }
 }
 
@@ -45,7 +45,7 @@ function gate(call: Call, channel: string): string {
   return call === 'post' ? `post ${channel}` : call;
 }
 
-function nextCall({ parts }: Letter): Call {
+function nextCall({ parts }: OutboxMessage): Call {
   const unposted = parts.find(({ ts }) => ts === null);
   if (unposted?.sending) return 'read';
   return unposted || parts.length === 0 ? 'post' : 'update';

@@ -1,16 +1,14 @@
 import { shortId } from '../../cases/case.js';
-import { allApprovers, complianceChannels } from '../../cases/directory.js';
-import type { Letter } from '../../cases/outbox.js';
-import { reviewChannel } from '../../cases/reviews.js';
+import { allApprovers, complianceChannels, reviewChannel } from '../../cases/directory.js';
 import type { Desk } from '../../desk/desk.js';
+import { isForCompliance, type OutboxMessage } from '../../outbox/message.js';
 import { THREAD_GONE } from './look.js';
-import { forCompliance } from './render.js';
 
-/** Records that Slack will not take a letter, and finds another way to tell whoever needs to know. */
-export async function undeliverable(desk: Desk, letter: Letter, cause: string): Promise<void> {
+/** Records that Slack will not take a message, and finds another way to tell whoever needs to know. */
+export async function undeliverable(desk: Desk, outgoing: OutboxMessage, cause: string): Promise<void> {
   const { cases, policy, directory } = desk;
-  const { content, channel, caseId, asker } = letter;
-  const toCompliance = forCompliance(letter) || (!asker && complianceChannels(policy).includes(channel));
+  const { content, channel, caseId, asker } = outgoing;
+  const toCompliance = isForCompliance(outgoing) || (!asker && complianceChannels(policy).includes(channel));
   const named = allApprovers(policy);
   const approvers = toCompliance
     ? await directory.people(named).catch(() => named.filter((id) => !id.startsWith('S')))
@@ -19,17 +17,18 @@ export async function undeliverable(desk: Desk, letter: Letter, cause: string): 
   cases.ledger.transact(() => {
     const data = { kind: content.kind, channel, cause };
     cases.ledger.append({ type: 'message.undeliverable', case: caseId, actor: null, data });
-    const byDirectMessage = asker && letter.thread !== null && letter.delivered === 0 && content.kind !== 'progress';
+    const byDirectMessage =
+      asker && outgoing.thread !== null && outgoing.delivered === 0 && content.kind !== 'progress';
     if (byDirectMessage && !toCompliance) {
-      cases.outbox.save(letter, { channel: asker, thread: null, parts: [], attempts: 0, retryAt: null });
+      cases.outbox.save(outgoing, { channel: asker, thread: null, parts: [], attempts: 0, retryAt: null });
       return;
     }
-    cases.outbox.save(letter, { abandoned: cause, attempts: 0, retryAt: null });
+    cases.outbox.save(outgoing, { abandoned: cause, attempts: 0, retryAt: null });
     // An answer that went with its thread needs no correcting.
     const standing = cause !== THREAD_GONE;
-    if (toCompliance) complianceUnreachable(desk, letter, cause, approvers);
+    if (toCompliance) complianceUnreachable(desk, outgoing, cause, approvers);
     else if (caseId && standing && (content.kind === 'outcome' || content.kind === 'retraction')) {
-      const what = letter.delivered > 0 ? 'update its message to' : 'deliver the outcome to';
+      const what = outgoing.delivered > 0 ? 'update its message to' : 'deliver the outcome to';
       const c = cases.get(caseId);
       const text = `⚠️ Countersign could not ${what} ${c.asker.name} in case ${shortId(c)}, which is ${c.state} (Slack said: ${cause}). Please tell them another way.`;
       cases.outbox.alert([reviewChannel(policy, c)], text);
@@ -37,8 +36,8 @@ export async function undeliverable(desk: Desk, letter: Letter, cause: string): 
   });
 }
 
-function complianceUnreachable({ cases }: Desk, letter: Letter, cause: string, approvers: string[]): void {
-  const { content, channel, caseId } = letter;
+function complianceUnreachable({ cases }: Desk, outgoing: OutboxMessage, cause: string, approvers: string[]): void {
+  const { content, channel, caseId } = outgoing;
   if (content.kind === 'card' && caseId && cases.get(caseId).state === 'held') {
     const message =
       'It needs compliance review, and I cannot reach the compliance channel. The approvers have been told. Please ask again later.';

@@ -1,28 +1,29 @@
-import { beginReport, markHelpful, reportProblem, resubmit, withdraw } from '../../desk/asker.js';
-import { beginReply, reply } from '../../desk/queries.js';
+import { act, begin, reportProblem, resubmit } from '../../desk/actions.js';
 import { replyForm, reportForm } from '../views/forms.js';
-import { type Office, onClick, onSubmit, requestOf } from './routes.js';
+import { type ListenerDeps, onClick, onSubmit, requestOf } from './routes.js';
 
 /** The buttons and forms in an employee's thread. */
-export function listenToAskers(office: Office): void {
-  const { desk } = office;
+export function listenToAskers(deps: ListenerDeps): void {
+  const { desk } = deps;
 
-  onClick(office, 'withdraw', (click) => withdraw(desk, requestOf(click)));
-  onClick(office, 'resubmit', (click) => resubmit(desk, requestOf(click)));
+  onClick(deps, 'withdraw', (click) => act(desk, requestOf(click), { action: 'withdraw' }));
+  onClick(deps, 'resubmit', (click) => resubmit(desk, requestOf(click)));
 
-  onClick(office, 'reply', async (click) => click.show(replyForm(await beginReply(desk, requestOf(click)))));
-  onSubmit(office, 'reply', (form) => reply(desk, requestOf(form), form.value('reply')));
+  onClick(deps, 'reply', async (click) => click.show(replyForm(await begin(desk, requestOf(click), 'reply'))));
+  onSubmit(deps, 'reply', (form) =>
+    act(desk, requestOf(form), { action: 'reply', reply: form.value('reply'), ts: null }),
+  );
 
-  onClick(office, 'helpful', async (click) => {
-    await markHelpful(desk, requestOf(click));
+  onClick(deps, 'helpful', async (click) => {
+    await act(desk, requestOf(click), { action: 'feedback' });
     return 'Thank you. Your feedback is recorded.';
   });
 
-  onClick(office, 'report', async (click) => {
-    await beginReport(desk, requestOf(click));
+  onClick(deps, 'report', async (click) => {
+    await begin(desk, requestOf(click), 'report');
     await click.show(reportForm(requestOf(click).caseId));
   });
-  onSubmit(office, 'report', async (form) => {
+  onSubmit(deps, 'report', async (form) => {
     await reportProblem(desk, requestOf(form), form.value('problem'));
     return 'Thank you. Compliance has your report and will review the answer.';
   });

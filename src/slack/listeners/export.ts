@@ -5,25 +5,25 @@ import { type ExportFilter, parseFilter } from '../../audit/filter.js';
 import { inRole } from '../../desk/desk.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
+import { postDirectly } from '../direct.js';
 import { sendFile } from '../files.js';
-import { tellDirectly } from '../passing.js';
 import { plural } from '../views/text.js';
-import { explain, type Office, onSubmit } from './routes.js';
+import { explain, type ListenerDeps, onSubmit } from './routes.js';
 
 /** The SDK holds an upload in memory. */
 const MAX_UPLOAD_MB = 200;
 
-export function listenForExports(office: Office): void {
-  const { desk, client, onError } = office;
-  onSubmit(office, 'export', ({ user, value }) =>
+export function listenForExports(deps: ListenerDeps): void {
+  const { desk, client, onError } = deps;
+  onSubmit(deps, 'export', ({ user, value }) =>
     inRole(desk, { user, role: 'auditor' }, 'export', (auditor) => {
       const chosen = ['from', 'to', 'user', 'channel', 'outcome'].flatMap((name) =>
         value(name) ? [[name, value(name)]] : [],
       );
       const filter = parseFilter({ ...Object.fromEntries(chosen), timeZone: desk.policy.firm.timeZone });
       // The modal must be answered within three seconds, and an export can take minutes.
-      sendExport(office, auditor, filter, value('sources') !== '')
-        .catch((error: unknown) => tellDirectly(client, user, `The export failed. ${explain(office, error)}`))
+      sendExport(deps, auditor, filter, value('sources') !== '')
+        .catch((error: unknown) => postDirectly(client, user, `The export failed. ${explain(deps, error)}`))
         .catch(onError);
       return 'I am preparing the export. It will arrive in your direct messages with me.';
     }),
@@ -31,7 +31,7 @@ export function listenForExports(office: Office): void {
 }
 
 async function sendExport(
-  { desk, key, client }: Office,
+  { desk, key, client }: ListenerDeps,
   actor: Person,
   filter: ExportFilter,
   withSources: boolean,

@@ -7,14 +7,14 @@ import type { Desk } from '../../desk/desk.js';
 import { isStorageError, PlainError } from '../../domain/errors.js';
 import type { SigningKey } from '../../ledger/key.js';
 import type { Library } from '../../library/library.js';
-import { tellDirectly, whisper } from '../passing.js';
+import { postDirectly, postEphemeral } from '../direct.js';
 import type { ActionName } from '../views/blocks.js';
 import { type FormName, noticeModal } from '../views/forms.js';
-import type { Scene } from '../views/scene.js';
+import type { SlackLinks } from '../views/links.js';
 import { clip } from '../views/text.js';
 
 /** What the listeners work with. */
-export interface Office {
+export interface ListenerDeps {
   app: App;
   client: WebClient;
   /** Its directory asks Slack afresh and in a hurry, as a decision needs. */
@@ -23,7 +23,7 @@ export interface Office {
   directory: Directory;
   library: Library;
   key: SigningKey;
-  scene: Scene;
+  links: SlackLinks;
   onError: (error: unknown) => void;
 }
 
@@ -62,8 +62,8 @@ const field = z.object({
 });
 
 /** Handles a button. Text that the handler returns, or the reason that it was refused, goes to the clicker alone. */
-export function onClick(office: Office, name: ActionName, handle: (click: Click) => Promise<unknown>): void {
-  const { app, client } = office;
+export function onClick(deps: ListenerDeps, name: ActionName, handle: (click: Click) => Promise<unknown>): void {
+  const { app, client } = deps;
   app.action(new RegExp(`^${name}(#\\d+)?$`), async ({ ack, body }) => {
     // If the acknowledgement is lost with the socket, the click still counts.
     void ack().catch(() => {});
@@ -73,19 +73,23 @@ export function onClick(office: Office, name: ActionName, handle: (click: Click)
       else await client.views.open({ trigger_id, view: modal });
     };
     const reply = await handle({ user: user.id, ids: actions[0].value.split(' '), show }).catch((error: unknown) =>
-      explain(office, error),
+      explain(deps, error),
     );
     if (typeof reply !== 'string') return;
     const shown = channel
-      ? whisper(client, { channel: channel.id, thread: message?.thread_ts, user: user.id }, reply)
+      ? postEphemeral(client, { channel: channel.id, thread: message?.thread_ts, user: user.id }, reply)
       : show(noticeModal(reply));
-    await shown.catch(() => tellDirectly(client, user.id, reply));
+    await shown.catch(() => postDirectly(client, user.id, reply));
   });
 }
 
 /** Handles a modal's submit. A refusal is shown in the modal, which stays open, so nothing typed is lost. */
-export function onSubmit(office: Office, name: FormName, handle: (submission: Submission) => Promise<unknown>): void {
-  office.app.view(name, async ({ ack, body, view }) => {
+export function onSubmit(
+  deps: ListenerDeps,
+  name: FormName,
+  handle: (submission: Submission) => Promise<unknown>,
+): void {
+  deps.app.view(name, async ({ ack, body, view }) => {
     const value = (id: string): string => {
       const { selected_option, selected_options, ...texts } = field.parse(view.state.values[id]?.[id] ?? {});
       return selected_option?.value ?? selected_options?.[0]?.value ?? Object.values(texts).find(Boolean) ?? '';
@@ -96,14 +100,14 @@ export function onSubmit(office: Office, name: FormName, handle: (submission: Su
     } catch (error) {
       const fields = Object.keys(view.state.values);
       const atFault = fields.find((id) => error instanceof FilterError && error.field === id) ?? fields[0] ?? '';
-      return ack({ response_action: 'errors', errors: { [atFault]: clip(explain(office, error), 1000) } });
+      return ack({ response_action: 'errors', errors: { [atFault]: clip(explain(deps, error), 1000) } });
     }
     await (typeof reply === 'string' ? ack({ response_action: 'update', view: noticeModal(reply) }) : ack());
   });
 }
 
 /** Every click is answered, even one that fails. */
-export function explain({ onError }: Pick<Office, 'onError'>, error: unknown): string {
+export function explain({ onError }: Pick<ListenerDeps, 'onError'>, error: unknown): string {
   if (error instanceof PlainError) return error.message;
   onError(error);
   if (isStorageError(error))

@@ -1,12 +1,12 @@
-import { openSource } from '../../desk/sources.js';
+import { openSource } from '../../desk/actions.js';
 import { describeSource } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
 import { sendFile } from '../files.js';
 import { type OpenedSource, sourceModal } from '../views/source.js';
-import { type Click, type Office, onClick, requestOf } from './routes.js';
+import { type Click, type ListenerDeps, onClick, requestOf } from './routes.js';
 
-export function listenForSources(office: Office): void {
-  const { desk, library, client } = office;
+export function listenForSources(deps: ListenerDeps): void {
+  const { desk, library, client } = deps;
 
   const open = async (click: Click): Promise<OpenedSource> => {
     const index = Number(click.ids[1]);
@@ -15,9 +15,9 @@ export function listenForSources(office: Office): void {
     return { c, index, passage, pageText };
   };
 
-  onClick(office, 'source', async (click) => click.show(sourceModal(await open(click))));
+  onClick(deps, 'source', async (click) => click.show(sourceModal(await open(click))));
 
-  onClick(office, 'picture', async (click) => {
+  onClick(deps, 'picture', async (click) => {
     const source = await open(click);
     const { doc, sha256, page } = source.passage;
     const content = page === null ? null : await library.picture(sha256, page);

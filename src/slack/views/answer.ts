@@ -1,31 +1,34 @@
 import type { KnownBlock } from '@slack/web-api';
-import { approvals, authorship, type Case, type Draft, shortId } from '../../cases/case.js';
-import { draftOf } from '../../cases/transition.js';
+import { authorship, type Case, type Draft, draftOf, shortId } from '../../cases/case.js';
+import { can } from '../../cases/decide.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom } from '../../domain/findings.js';
+import { approvals } from '../../domain/quorum.js';
 import { actions, button, context, joined, type Markup, md, smallPrint, when } from './blocks.js';
 import { fromMarkdown } from './markdown.js';
-import { bold, line, quote, rich } from './rich.js';
+import { bold, line, rich } from './rich.js';
+
+/** The earlier words are not repeated: the asker may have changed them to take back a customer's details. */
+const AMENDED = {
+  edited: 'The question has been edited since. This answers it as it was first asked.',
+  deleted: 'The question has been deleted since it was answered.',
+};
 
 /** A released answer: the stored text, with what code knows about how far to trust it. */
 export function answerView(c: Case): KnownBlock[] {
   const draft = draftOf(c);
   const { cited } = draft.evidence;
-  const changed = [
-    line('The question has been changed or deleted since. This answers it as it was asked:'),
-    quote(c.question),
-  ];
   return [
     ...c.flags.flatMap(({ notice }) => rich(line(bold('⚠ This answer may be out of date. '), notice))),
-    ...(c.amended ? rich(...changed) : []),
+    ...(c.amended ? rich(line(AMENDED[c.amended])) : []),
     ...fromMarkdown(draft.text),
     ...cautions(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
     context(joined([md`${authorship(draft.model)} ${review(c, draft)}`, md`Case ${shortId(c)}`])),
     ...actions(
       cited.length > 0 && button('See the source', 'source', [c.id, 0]),
-      button('Helpful', 'helpful', [c.id]),
-      button('Report a problem', 'report', [c.id]),
+      can(c, 'feedback') && button('Helpful', 'helpful', [c.id]),
+      can(c, 'report') && button('Report a problem', 'report', [c.id]),
     ),
   ];
 }

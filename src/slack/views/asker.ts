@@ -1,14 +1,13 @@
 import type { KnownBlock } from '@slack/web-api';
-import { type Case, type CaseState, shortId } from '../../cases/case.js';
-import { goesPrivately } from '../../cases/letters.js';
-import { holdOf } from '../../cases/transition.js';
+import { type Case, type CaseState, holdOf, shortId } from '../../cases/case.js';
+import { can } from '../../cases/decide.js';
 import { answerView } from './answer.js';
 import { actions, button, context, joined, link, md, mention, section, smallPrint, when } from './blocks.js';
+import type { SlackLinks } from './links.js';
 import { bold, line, quote, rich } from './rich.js';
-import type { Scene } from './scene.js';
 import { excerpt } from './text.js';
 
-export const STANDING: Record<CaseState, string> = {
+export const STATE_LABELS: Record<CaseState, string> = {
   queued: '⏳ Waiting its turn',
   running: '⏳ Being researched',
   held: '🔒 With compliance',
@@ -29,21 +28,14 @@ const WITHDRAWALS: Record<string, string> = {
 
 /** Tells the asker of a hold. The reasons stay on the card, since they may quote the draft. */
 export function receiptView(c: Case): KnownBlock[] {
-  const where = goesPrivately(c) ? 'in a direct message' : 'here';
-  if (c.state !== 'held') {
-    return [
-      context(
-        md`This was held for compliance review. ${goesPrivately(c) ? 'The outcome went to the asker privately.' : 'That review is over.'}`,
-      ),
-    ];
-  }
+  if (c.state !== 'held') return [context(md`This was held for compliance review. That review is over.`)];
   return [
     section(
-      md`🔒 *Held for compliance review.* An officer must approve this answer before you see it. I will tell you the outcome ${where}.`,
+      md`🔒 *Held for compliance review.* An officer must approve this answer before you see it. I will tell you the outcome here.`,
     ),
     ...(c.draft?.notices ?? []).flatMap((notice) => smallPrint(`⚠ ${notice}`)),
     context(md`Case ${shortId(c)}`),
-    ...actions(button('Withdraw my question', 'withdraw', [c.id])),
+    ...actions(can(c, 'withdraw') && button('Withdraw my question', 'withdraw', [c.id])),
   ];
 }
 
@@ -78,7 +70,7 @@ export function outcomeView(c: Case): KnownBlock[] {
           md`⌛ *This question expired.* Compliance did not decide in time, so the draft is neither approved nor rejected.`,
         ),
         reference,
-        ...actions(!c.amended && button('Resubmit', 'resubmit', [c.id], 'primary')),
+        ...actions(can(c, 'resubmit') && button('Resubmit', 'resubmit', [c.id], 'primary')),
       ];
     case 'withdrawn':
       return [section(md`↩️ *Withdrawn.* ${WITHDRAWALS[c.ending?.cause ?? ''] ?? ''}`), reference];
@@ -90,9 +82,9 @@ export function outcomeView(c: Case): KnownBlock[] {
 }
 
 export function queryView(c: Case, index: number): KnownBlock[] {
-  const query = holdOf(c).queries[index];
+  const query = holdOf(c).askBacks[index];
   if (!query) return [];
-  const open = c.state === 'held' && !query.reply;
+  const open = can(c, 'reply') && !query.reply;
   const status = query.reply
     ? 'Your reply is with compliance.'
     : open
@@ -125,11 +117,19 @@ export function flagView(c: Case, index: number): KnownBlock[] {
   ];
 }
 
+/** All that a channel ever sees of a case that is answered privately. It is the same whatever becomes of the case. */
+export function privateCaseView(): KnownBlock[] {
+  return smallPrint('I will reply to this in a direct message.');
+}
+
 /** Heads a message that reaches the asker away from their thread. */
-export function aboutQuestion(c: Case, scene: Scene): KnownBlock[] {
+export function aboutQuestion(c: Case, links: SlackLinks): KnownBlock[] {
   return [
     context(
-      joined([md`About your question: “${excerpt(c.question, 300)}”`, link(scene.threadUrl(c), 'Open the thread')]),
+      joined([
+        md`About your question${c.amended ? `, which you have ${c.amended}` : `: “${excerpt(c.question, 300)}”`}`,
+        link(links.threadUrl(c), 'Open the thread'),
+      ]),
     ),
   ];
 }

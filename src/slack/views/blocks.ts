@@ -61,6 +61,8 @@ export type ActionName =
   | 'ask_back'
   | 'reply'
   | 'needless'
+  | 'unmark'
+  | 'note'
   | 'withdraw'
   | 'resubmit'
   | 'source'

@@ -1,7 +1,8 @@
 import type { KnownBlock } from '@slack/web-api';
-import { approvals, type Case, shortId } from '../../cases/case.js';
-import { draftOf, holdOf } from '../../cases/transition.js';
-import { canBeMarkedNeedless } from '../../desk/reviews.js';
+import { type Case, draftOf, holdOf, shortId } from '../../cases/case.js';
+import { can } from '../../cases/decide.js';
+import { approvals } from '../../domain/quorum.js';
+import type { Step } from '../../domain/research.js';
 import {
   actions,
   button,
@@ -17,10 +18,10 @@ import {
   when,
 } from './blocks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
+import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { quoting } from './messages.js';
 import { bold, bullet, line, quote, rich, titled } from './rich.js';
-import type { Scene } from './scene.js';
 import { excerpt } from './text.js';
 
 const TITLES: Partial<Record<Case['state'], string>> = {
@@ -36,12 +37,13 @@ export interface Background {
   /** The thread's questions before this one, oldest first. */
   earlier: Case[];
   precedents: Case[];
+  steps: Step[];
 }
 
 const EARLIER_SHOWN = 3;
 
 /** The review card: the question, why it is here, the whole draft, the evidence, and last the decision. */
-export function cardView(c: Case, { earlier, precedents }: Background, scene: Scene): KnownBlock[] {
+export function cardView(c: Case, { earlier, precedents, steps }: Background, links: SlackLinks): KnownBlock[] {
   const hold = holdOf(c);
   const draft = draftOf(c);
   const reasons = hold.reasons.filter(({ layer }) => layer !== 'evidence').map(({ text }) => text);
@@ -54,7 +56,7 @@ export function cardView(c: Case, { earlier, precedents }: Background, scene: Sc
       .filter((other) => !other.hold || other.hold.channel === hold.channel)
       .slice(-EARLIER_SHOWN)
       .map((other) => quoting(`earlier case ${shortId(other)}`, context(earlierLine(other)))),
-    ...questionBlocks(c, scene),
+    ...questionBlocks(c, links),
     ...rich(line(bold('Why it was held: '), reasons[0] ?? '')),
     ...reasons.slice(1).flatMap(smallPrint),
     ...titled(
@@ -67,15 +69,15 @@ export function cardView(c: Case, { earlier, precedents }: Background, scene: Sc
     ),
     ...fromMarkdown(draft.text),
     DIVIDER,
-    ...evidenceBlocks(c),
-    ...hold.queries.flatMap(({ by, question, reply }) =>
+    ...evidenceBlocks(c, steps),
+    ...hold.askBacks.flatMap(({ by, question, reply }) =>
       rich(
         line(bold(`${by.name} asked back`)),
         quote(question),
         ...(reply ? [line(bold(`${c.asker.name} replied`)), quote(reply.reply)] : [line('No reply yet.')]),
       ),
     ),
-    ...precedents.map((other) => quoting(`precedent ${shortId(other)}`, context(precedentLine(other, scene)))),
+    ...precedents.map((other) => quoting(`precedent ${shortId(other)}`, context(precedentLine(other, links)))),
     ...decisionBlocks(c),
     ...buttons(c),
   ];
@@ -85,7 +87,7 @@ function earlierLine({ asker, question }: Case): Markup {
   return md`Earlier in the thread, ${asker.name} asked: “${excerpt(question, 400)}”`;
 }
 
-function precedentLine(c: Case, scene: Scene): Markup {
+function precedentLine(c: Case, links: SlackLinks): Markup {
   const outcome = c.state !== 'released' ? c.state : c.release === 'edited' ? 'edited and approved' : 'approved';
   const deciders =
     c.state === 'released' ? approvals(c).map(({ by }) => by.name) : [(c.retraction ?? c.ending)?.by?.name];
@@ -93,20 +95,20 @@ function precedentLine(c: Case, scene: Scene): Markup {
   return joined([
     md`*Precedent:* “${excerpt(c.question, 140)}” was *${outcome}* by ${deciders.join(', ')}${why ? `: ${excerpt(why, 120)}` : ''}`,
     c.ending && when(c.ending.at),
-    link(scene.cardUrl(c), `Case ${shortId(c)}`),
+    link(links.cardUrl(c), `Case ${shortId(c)}`),
   ]);
 }
 
 function decisionBlocks(c: Case): KnownBlock[] {
-  const { quorum, delivery, needless } = holdOf(c);
-  const votes = c.votes.flatMap(({ decision, by, at, lapsed, message, note }) => {
+  const { quorum, needless } = holdOf(c);
+  const votes = c.votes.flatMap(({ decision, by, at, lapsed, message, note, noteHidden }) => {
     if (lapsed) return [context(md`The approval by ${by.name} has lapsed: the text or the approvers have changed.`)];
     if (decision === 'approve') return [section(md`✅ *Approved* by ${by.name}, ${when(at)}`)];
-    const internal = note ? [line('Internal note, not shown to the asker:'), quote(note)] : [];
+    const internal = note && !noteHidden ? [line('Internal note, not shown to the asker:'), quote(note)] : [];
     return [section(md`⛔ *Rejected* by ${by.name}, ${when(at)}`), ...rich(quote(message ?? ''), ...internal)];
   });
   const needs = quorum > 1 ? md`*${approvals(c).length} of ${quorum} approvals*` : md`Needs one approval`;
-  const goes = md`The answer goes ${delivery === 'private' ? 'privately to the asker' : 'to the thread'}`;
+  const goes = md`The answer goes ${c.delivery === 'private' ? 'privately to the asker' : 'to the thread'}`;
   return [
     ...votes,
     ...(c.state === 'held' ? [context(joined([needs, goes]))] : closingBlocks(c)),
@@ -132,14 +134,16 @@ function closingBlocks({ state, ending, retraction }: Case): KnownBlock[] {
 
 function buttons(c: Case): KnownBlock[] {
   const { hash, evidence } = draftOf(c);
-  const held = c.state === 'held';
+  const hiddenNote = c.votes.some(({ note, noteHidden }) => note && noteHidden);
   return actions(
-    held && button('Approve', 'approve', [c.id, hash], 'primary'),
-    held && button('Edit', 'edit', [c.id, hash]),
-    held && button('Reject', 'reject', [c.id, hash], 'danger'),
-    held && button('Ask back', 'ask_back', [c.id]),
+    can(c, 'approve') && button('Approve', 'approve', [c.id, hash], 'primary'),
+    can(c, 'edit') && button('Edit', 'edit', [c.id, hash]),
+    can(c, 'reject') && button('Reject', 'reject', [c.id, hash], 'danger'),
+    can(c, 'ask back') && button('Ask back', 'ask_back', [c.id]),
     evidence.cited.length > 0 && button('See the source', 'source', [c.id, 0]),
-    canBeMarkedNeedless(c) && button('Need not have been held', 'needless', [c.id]),
-    c.state === 'released' && button('Retract', 'retract', [c.id], 'danger'),
+    hiddenNote && button('Read the internal note', 'note', [c.id]),
+    can(c, 'mark') && button('Need not have been held', 'needless', [c.id]),
+    can(c, 'unmark') && button('Undo the mark', 'unmark', [c.id]),
+    can(c, 'retract') && button('Retract', 'retract', [c.id], 'danger'),
   );
 }

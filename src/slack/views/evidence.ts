@@ -1,35 +1,35 @@
 import type { KnownBlock } from '@slack/web-api';
-import { type Case, shortId } from '../../cases/case.js';
-import { draftOf } from '../../cases/transition.js';
+import { type Case, draftOf, shortId } from '../../cases/case.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom, type TracedFigure } from '../../domain/findings.js';
+import type { Step } from '../../domain/research.js';
 import { context, joined, link, md, smallPrint, when } from './blocks.js';
+import type { SlackLinks } from './links.js';
 import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
-import type { Scene } from './scene.js';
 import { describeStep } from './steps.js';
 import { excerpt } from './text.js';
 
 const FIGURES_SHOWN = 20;
 
 /** Who asked what, for officers. */
-export function questionBlocks(c: Case, scene: Scene): KnownBlock[] {
+export function questionBlocks(c: Case, links: SlackLinks): KnownBlock[] {
   const where = c.direct ? 'a direct message' : `#${c.channelName}`;
   return [
     ...rich(
       line(bold(c.asker.name), ` asked in ${where}${c.resubmits ? ', again after an expiry' : ''}`),
       quote(c.question),
     ),
-    context(joined([when(c.askedAt), link(scene.threadUrl(c), 'Open the thread'), md`Case ${shortId(c)}`])),
+    context(joined([when(c.askedAt), link(links.threadUrl(c), 'Open the thread'), md`Case ${shortId(c)}`])),
   ];
 }
 
 /** Each figure beside its source, then the sources and the working. */
-export function evidenceBlocks(c: Case): KnownBlock[] {
+export function evidenceBlocks(c: Case, steps: readonly Step[]): KnownBlock[] {
   const { figures, cited } = draftOf(c).evidence;
   return [
     ...titled('Figures', figureLines(figures)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
-    ...c.steps.flatMap((step) => smallPrint(describeStep(step, true))),
+    ...steps.flatMap((step) => smallPrint(describeStep(step, true))),
   ];
 }
 

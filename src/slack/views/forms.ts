@@ -1,6 +1,5 @@
 import type { InputBlock, KnownBlock, ModalView } from '@slack/web-api';
-import { type Case, CLOSED_STATES } from '../../cases/case.js';
-import { draftOf, holdOf } from '../../cases/transition.js';
+import { type Case, CLOSED_STATES, draftOf, holdOf } from '../../cases/case.js';
 import { plain, smallPrint } from './blocks.js';
 import { line, quote, rich } from './rich.js';
 import { clip, cut } from './text.js';
@@ -41,11 +40,20 @@ function asked(c: Case): KnownBlock[] {
   return rich(line(`${c.asker.name} asked:`), quote(clip(c.question, 1000)));
 }
 
-export function rejectForm(c: Case): ModalView {
+export function rejectForm(c: Case, askerReadsCard: boolean): ModalView {
+  const hints = askerReadsCard
+    ? {
+        reason: 'The asker sees this. They can read this channel, so they may have seen the draft too.',
+        note: 'It stays off the card, which the asker can read. The other approvers can open it, and auditors see it.',
+      }
+    : {
+        reason: 'The asker sees this, and not the draft.',
+        note: 'Everyone in the compliance channel sees this on the card, and auditors see it. The asker does not.',
+      };
   const blocks = [
     ...asked(c),
-    textInput('reason', 'Reason', { hint: 'The asker sees this. They never see the draft.' }),
-    textInput('note', 'Internal note', { hint: 'For compliance and auditors only.', optional: true }),
+    textInput('reason', 'Reason', { hint: hints.reason }),
+    textInput('note', 'Internal note', { hint: hints.note, optional: true }),
   ];
   return form({ name: 'reject', title: 'Reject the draft', submit: 'Reject', ids: [c.id, draftOf(c).hash], blocks });
 }
@@ -94,7 +102,7 @@ export function askBackForm(c: Case): ModalView {
 }
 
 export function replyForm(c: Case): ModalView {
-  const blocks = [...rich(quote(holdOf(c).queries.at(-1)?.question ?? '')), textInput('reply', 'Your reply')];
+  const blocks = [...rich(quote(holdOf(c).askBacks.at(-1)?.question ?? '')), textInput('reply', 'Your reply')];
   return form({ name: 'reply', title: 'Reply to compliance', submit: 'Send', ids: [c.id], blocks });
 }
 
@@ -126,7 +134,7 @@ export function exportForm(timeZone: string): ModalView {
   return form({ name: 'export', title: 'Export the record', submit: 'Export', ids: [], blocks });
 }
 
-/** For a reply to a click that came from no conversation. */
+/** Words for one person alone. */
 export function noticeModal(text: string): ModalView {
   return { type: 'modal', title: plain('Countersign'), close: plain('Close'), blocks: rich(line(text)) };
 }

@@ -1,35 +1,36 @@
 import type { HomeView, KnownBlock } from '@slack/web-api';
-import { approvals, type Case, shortId } from '../../cases/case.js';
+import { awaitsReply, type Case, shortId } from '../../cases/case.js';
 import { type Overview, TALLY_DAYS, type Tally } from '../../desk/overview.js';
 import { PAUSE_MEANING } from '../../desk/pause.js';
-import { awaitsReply } from '../../desk/queries.js';
 import { type DocumentInfo, statusNote } from '../../domain/documents.js';
-import { STANDING } from './asker.js';
+import { approvals } from '../../domain/quorum.js';
+import { STATE_LABELS } from './asker.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import type { SlackLinks } from './links.js';
 import { bold, bullet, line, rich } from './rich.js';
-import type { Scene } from './scene.js';
 import { duration, excerpt, plural } from './text.js';
 
 /** These keep a list within one message, and App Home within its 100 blocks. */
 export const ROWS = 12;
 const DOCUMENTS = 20;
 
-export function homeView(own: Case[], overview: Overview | null, scene: Scene, now: Date): HomeView {
-  const desk = overview ? [...deskBlocks(overview, scene, now), DIVIDER] : [];
+export function homeView(own: Case[], overview: Overview | null, links: SlackLinks, now: Date): HomeView {
+  const desk = overview ? [...deskBlocks(overview, links, now), DIVIDER] : [];
   const footer = context(md`Mention me or send me a direct message to ask. \`/countersign help\` lists the rest.`);
-  return { type: 'home', blocks: [...desk, header('Your questions'), ...questionList(own, scene), footer] };
+  return { type: 'home', blocks: [...desk, header('Your questions'), ...questionList(own, links), footer] };
 }
 
 /** A person's own questions. It shows where each stands, and never a word of a draft. */
-export function questionList(own: Case[], scene: Scene): KnownBlock[] {
+export function questionList(own: Case[], links: SlackLinks): KnownBlock[] {
   if (own.length === 0) return [section(md`You have not asked anything yet.`)];
   return own.map((c) => {
-    const standing = awaitsReply(c) ? '💬 Compliance is waiting for your reply' : STANDING[c.state];
-    return row(c, [md`*${standing}*`, when(c.askedAt), link(scene.threadUrl(c), 'Open the thread')]);
+    const standing = awaitsReply(c) ? '💬 Compliance is waiting for your reply' : STATE_LABELS[c.state];
+    const question = c.amended ? `A question that you have ${c.amended}` : c.question;
+    return row({ question }, [md`*${standing}*`, when(c.askedAt), link(links.threadUrl(c), 'Open the thread')]);
   });
 }
 
-export function queueList({ queue }: Overview, scene: Scene, now: Date): KnownBlock[] {
+export function queueList({ queue }: Overview, links: SlackLinks, now: Date): KnownBlock[] {
   if (queue.length === 0) return [section(md`Nothing is waiting for a decision.`)];
   const rows = queue.slice(0, ROWS).map((c) => {
     const { at = c.askedAt, tier = '', quorum = 1, shown, escalated } = c.hold ?? {};
@@ -39,7 +40,7 @@ export function queueList({ queue }: Overview, scene: Scene, now: Date): KnownBl
       md`${tier}`,
       quorum > 1 && md`${approvals(c).length} of ${quorum} approvals`,
       shown && md`expires ${when(shown.expireAt)}`,
-      link(scene.cardUrl(c), 'Open the card'),
+      link(links.cardUrl(c), 'Open the card'),
     ]);
   });
   return [...rows, ...more(queue.length - rows.length)];
@@ -57,21 +58,21 @@ export function documentList(documents: DocumentInfo[]): KnownBlock[] {
   return [...rich(line(`${plural(documents.length, 'document')} that I can read here:`), ...rows), ...hint];
 }
 
-function deskBlocks(overview: Overview, scene: Scene, now: Date): KnownBlock[] {
+function deskBlocks(overview: Overview, links: SlackLinks, now: Date): KnownBlock[] {
   const { queue, reviews, pause, team, own } = overview;
   const reviewRows = reviews.slice(0, ROWS).map((c) => {
     const causes = c.reviews.filter(({ closed }) => !closed).map(({ cause }) => cause.replace('_', ' '));
     return row(c, [
       md`*${[...new Set(causes)].join(', ')}*`,
       md`${c.asker.name}`,
-      link(scene.cardUrl(c), 'Open the card'),
+      link(links.cardUrl(c), 'Open the card'),
       md`Case ${shortId(c)}`,
     ]);
   });
   return [
     ...(pause === 'off' ? [] : [section(md`⏸ *${PAUSE_MEANING[pause]}*`)]),
     header(`Waiting for a decision: ${queue.length}`),
-    ...queueList(overview, scene, now),
+    ...queueList(overview, links, now),
     ...(reviews.length > 0
       ? [
           header(`Released answers to look at: ${reviews.length}`),
@@ -101,7 +102,7 @@ function tallyLine({ votes, approved, medianMs }: Tally): Markup {
   ]);
 }
 
-function row(c: Case, details: Parameters<typeof joined>[0]): KnownBlock {
+function row(c: Pick<Case, 'question'>, details: Parameters<typeof joined>[0]): KnownBlock {
   return section(md`${excerpt(c.question, 160)}\n${joined(details)}`);
 }
 

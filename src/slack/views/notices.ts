@@ -1,13 +1,13 @@
 import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
-import type { Content } from '../../cases/outbox.js';
 import { unreadNotice } from '../../cases/research.js';
+import type { ContentOf } from '../../outbox/message.js';
 import { context, joined, link, Markup, md, mention, section, smallPrint, when } from './blocks.js';
+import type { SlackLinks } from './links.js';
 import { bold, bullet, line, rich, titled } from './rich.js';
-import type { Scene } from './scene.js';
 import { excerpt } from './text.js';
 
-export function nudgeView(c: Case, { stage, to }: Extract<Content, { kind: 'nudge' }>, scene: Scene): KnownBlock[] {
+export function nudgeView(c: Case, { stage, to }: ContentOf<'nudge'>, links: SlackLinks): KnownBlock[] {
   const title = stage === 'reminder' ? '⏰ *Reminder:*' : '🚨 *Escalated:*';
   const called = joined(to.filter((id) => id !== c.asker.id).map(mention), ' ');
   const shown = c.hold?.shown;
@@ -16,14 +16,14 @@ export function nudgeView(c: Case, { stage, to }: Extract<Content, { kind: 'nudg
     context(
       joined([
         shown && md`Expires ${when(shown.expireAt)}`,
-        link(scene.cardUrl(c), 'Open the card'),
+        link(links.cardUrl(c), 'Open the card'),
         md`Case ${shortId(c)}`,
       ]),
     ),
   ];
 }
 
-export function checkpointView({ seq, token }: Extract<Content, { kind: 'checkpoint' }>): KnownBlock[] {
+export function checkpointView({ seq, token }: ContentOf<'checkpoint'>): KnownBlock[] {
   return [
     ...rich(line(bold('🔏 Ledger checkpoint'), ` at event ${seq}`), { shape: 'code', spans: [{ text: token }] }),
     ...smallPrint(

@@ -1,12 +1,13 @@
 import type { KnownBlock } from '@slack/web-api';
-import { type Case, type Review, shortId } from '../../cases/case.js';
-import { draftOf } from '../../cases/transition.js';
+import { type Case, draftOf, type Review, shortId } from '../../cases/case.js';
+import { can } from '../../cases/decide.js';
 import type { Verdict } from '../../domain/events.js';
+import type { Step } from '../../domain/research.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
+import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { bold, line, quote, rich } from './rich.js';
-import type { Scene } from './scene.js';
 import { excerpt, plural } from './text.js';
 
 const RECALLS_SHOWN = 25;
@@ -19,7 +20,7 @@ const VERDICTS: Record<Verdict, string> = {
 };
 
 /** The card for a spot check or a reported problem. */
-export function reviewView(c: Case, review: Review, scene: Scene): KnownBlock[] {
+export function reviewView(c: Case, review: Review, steps: readonly Step[], links: SlackLinks): KnownBlock[] {
   const { text, evidence } = draftOf(c);
   const open = !review.closed;
   const spotCheck = review.cause === 'spot_check';
@@ -32,24 +33,24 @@ export function reviewView(c: Case, review: Review, scene: Scene): KnownBlock[] 
           ),
         ]
       : rich(line(bold(review.openedBy?.name ?? ''), ' reported'), quote(review.detail))),
-    ...questionBlocks(c, scene),
+    ...questionBlocks(c, links),
     DIVIDER,
     context(md`*ANSWER, AS RELEASED*`),
     ...fromMarkdown(text),
     DIVIDER,
-    ...evidenceBlocks(c),
+    ...evidenceBlocks(c, steps),
     ...(review.closed ? [section(verdictLine(review.closed))] : []),
     ...actions(
       open && button(VERDICTS.fine, 'verdict', [c.id, review.id, 'fine'], 'primary'),
       open && !c.hold && button(VERDICTS.should_have_been_held, 'verdict', [c.id, review.id, 'should_have_been_held']),
       evidence.cited.length > 0 && button('See the source', 'source', [c.id, 0]),
-      c.state === 'released' && button('Retract', 'retract', [c.id], 'danger'),
+      can(c, 'retract') && button('Retract', 'retract', [c.id], 'danger'),
     ),
   ];
 }
 
 /** The released answers that cited a document which is no longer current. */
-export function recallView(recall: { review: string; change: string }, cases: Case[], scene: Scene): KnownBlock[] {
+export function recallView(recall: { review: string; change: string }, cases: Case[], links: SlackLinks): KnownBlock[] {
   const closing = (c: Case): Review['closed'] => c.reviews.find(({ id }) => id === recall.review)?.closed ?? null;
   const open = cases.some((c) => !closing(c));
   const rows = cases.slice(0, RECALLS_SHOWN).map((c) => {
@@ -57,7 +58,7 @@ export function recallView(recall: { review: string; change: string }, cases: Ca
     const about = joined([
       md`${c.asker.name}`,
       when(c.askedAt),
-      link(scene.threadUrl(c), `Case ${shortId(c)}`),
+      link(links.threadUrl(c), `Case ${shortId(c)}`),
       closed && verdictLine(closed),
     ]);
     return section(

@@ -1,6 +1,6 @@
 import type { ModalView } from '@slack/web-api';
 import type { Case } from '../../cases/case.js';
-import { draftOf } from '../../cases/transition.js';
+import { draftOf } from '../../cases/case.js';
 import { citationOf, describeSource, type Passage } from '../../domain/documents.js';
 import { actions, button, DIVIDER, plain, smallPrint } from './blocks.js';
 import { bold, line, rich, type Span } from './rich.js';

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/web-api';
-import type { Case, StepOutline } from '../../cases/case.js';
-import { goesPrivately } from '../../cases/letters.js';
+import type { Case } from '../../cases/case.js';
+import type { Step } from '../../domain/research.js';
 import { smallPrint } from './blocks.js';
 import { excerpt } from './text.js';
 
@@ -21,28 +21,40 @@ const DOING = new Map([
 export type AnswerDelivery = 'delivered' | 'withheld' | 'pending';
 
 /** The steps in the asker's thread. Until the answer stands beside them, they show only what code knows. */
-export function progressView(c: Case, answer: AnswerDelivery): KnownBlock[] {
-  const withWorking = c.state === 'released' && answer === 'delivered' && c.release !== 'edited' && !goesPrivately(c);
-  const lines = c.steps.map((step) => describeStep(step, withWorking));
+export function progressView(c: Case, steps: readonly Step[], answer: AnswerDelivery): KnownBlock[] {
+  // The working can repeat the question's words, which the asker may since have taken back.
+  const withWorking = c.state === 'released' && answer === 'delivered' && c.release !== 'edited' && !c.amended;
+  // Until the question is screened, it may yet turn out to be a private matter.
+  const unscreened = c.delivery === null && !c.direct;
+  const lines = unscreened ? [] : steps.map((step) => describeStep(step, withWorking));
   if (c.state === 'queued' || c.state === 'running') lines.push('⏳ Working on it…');
   if (answer === 'withheld') lines.push('⏸ Compliance has paused Countersign. The answer follows when it resumes.');
-  return (lines.length > 0 ? lines : ['No tools were used.']).flatMap(smallPrint);
+  return (lines.length > 0 ? lines : [steps.length > 0 ? 'Stopped.' : 'No tools were used.']).flatMap(smallPrint);
 }
 
-export function describeStep({ tool, isError, pages, working }: StepOutline, withWorking: boolean): string {
+export function describeStep(step: Step, withWorking: boolean): string {
+  const { tool, isError, passages } = step;
   const doing = DOING.get(tool);
   if (!doing) return '✗ Asked for a tool that does not exist';
   if (isError) return `✗ ${doing} (${tool}): it did not work`;
-  const found = tool === 'search_documents' && pages.length === 0 ? 'nothing found' : pageList(pages);
-  const details = [withWorking && working && excerpt(working, 600), found].filter(Boolean).join(' → ');
+  const found = tool === 'search_documents' && passages.length === 0 ? 'nothing found' : listPages(passages);
+  const details = [withWorking && excerpt(describeWorking(step), 600), found].filter(Boolean).join(' → ');
   return `✓ ${doing} (${tool})${details && `: ${details}`}`;
 }
 
-function pageList(pages: StepOutline['pages']): string {
-  return [...new Set(pages.map(({ doc }) => doc))]
+/** The query, sum or table result. It comes from the model, so the asker sees it only after release. */
+function describeWorking({ tool, calculation, result, arguments: input }: Step): string {
+  if (calculation) return `${calculation.expression} = ${result}`;
+  if (tool === 'analyse_table') return result;
+  const query = typeof input === 'object' && input !== null && 'query' in input ? input.query : null;
+  return typeof query === 'string' ? `“${query}”` : '';
+}
+
+function listPages(passages: Step['passages']): string {
+  return [...new Set(passages.map(({ doc }) => doc))]
     .map((doc) => {
-      const numbers = pages.flatMap((place) => (place.doc === doc && place.page !== null ? `p.${place.page}` : []));
-      return `${doc} ${numbers.join(', ')}`.trim();
+      const numbers = passages.flatMap((place) => (place.doc === doc && place.page !== null ? `p.${place.page}` : []));
+      return `${doc} ${[...new Set(numbers)].join(', ')}`.trim();
     })
     .join('; ');
 }

@@ -1,7 +1,7 @@
 import type { Case } from '../../cases/case.js';
 
 /** What a view may know besides the case. */
-export interface Scene {
+export interface SlackLinks {
   /** A link to the question in its thread. */
   threadUrl(c: Case): string | null;
   /** A link to the case's review card, once it is posted. */

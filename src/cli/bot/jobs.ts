@@ -1,31 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Work that repeats while the bot runs. A chore never overlaps itself, and one that fails is tried again next time. */
-export class Chores {
+/** Work that repeats while the bot runs. A job never overlaps itself, and one that fails is tried again next time. */
+export class Jobs {
   private readonly stopping = new AbortController();
   readonly signal = this.stopping.signal;
 
   constructor(private readonly onError: (error: unknown) => void) {}
 
   /** Runs now, and then after each rest. */
-  repeat(restMs: number, chore: () => unknown): void {
-    void this.loop(0, restMs, chore);
+  repeat(restMs: number, job: () => unknown): void {
+    void this.loop(0, restMs, job);
   }
 
   /** The same, for work that has just been done. */
-  repeatLater(restMs: number, chore: () => unknown): void {
-    void this.loop(restMs, restMs, chore);
+  repeatLater(restMs: number, job: () => unknown): void {
+    void this.loop(restMs, restMs, job);
   }
 
   stop(): void {
     this.stopping.abort();
   }
 
-  private async loop(firstMs: number, restMs: number, chore: () => unknown): Promise<void> {
+  private async loop(firstMs: number, restMs: number, job: () => unknown): Promise<void> {
     for (let waitMs = firstMs; !this.signal.aborted; waitMs = restMs) {
       try {
         await sleep(waitMs, null, { signal: this.signal });
-        await chore();
+        await job();
       } catch (error) {
         if (!this.signal.aborted) this.onError(error);
       }

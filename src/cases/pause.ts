@@ -2,8 +2,8 @@ import type { PauseMode } from '../domain/events.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Case } from './case.js';
 
-/** What can stop answers: an officer's pause, which is in the ledger, and a ledger that fails verification. */
-export class Brake {
+/** The two things that can stop answers: an officer's pause, which is in the ledger, and a ledger that fails verification. */
+export class Pause {
   /** Kept in memory, since a broken ledger cannot be trusted to say so. Each start verifies it afresh. */
   ledgerBroken = false;
 

@@ -1,12 +1,12 @@
 import type { WebClient } from '@slack/web-api';
-import { patiently } from './reads.js';
+import { withRetries } from './reads.js';
 import { line, rich } from './views/rich.js';
 import { notification } from './views/text.js';
 
-// Passing words, which the outbox need not keep.
+// Replies that are sent at once and never updated, so the outbox need not keep them.
 
 /** Shows text to one person alone, where they are. */
-export async function whisper(
+export async function postEphemeral(
   client: WebClient,
   { channel, thread, user }: { channel: string; thread: string | undefined; user: string },
   text: string,
@@ -14,8 +14,8 @@ export async function whisper(
   await client.chat.postEphemeral({ channel, user, ...(thread && { thread_ts: thread }), ...messageOf(text) });
 }
 
-export async function tellDirectly(client: WebClient, channel: string, text: string): Promise<void> {
-  await patiently(() =>
+export async function postDirectly(client: WebClient, channel: string, text: string): Promise<void> {
+  await withRetries(() =>
     client.chat.postMessage({ channel, ...messageOf(text), unfurl_links: false, unfurl_media: false }),
   );
 }

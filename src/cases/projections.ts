@@ -1,0 +1,121 @@
+import type { Database } from 'better-sqlite3';
+import { PlainError } from '../domain/errors.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { ProjectedTable, type Projection } from '../ledger/projection.js';
+import { type Case, dueAt } from './case.js';
+import { isCaseEvent } from './rules.js';
+import { transition } from './transition.js';
+
+const cases: Projection<Case> = {
+  table: 'cases',
+  // The body is the whole `Case`, so a change to its fields or to the fold raises this too.
+  version: 2,
+  schema: `
+    CREATE TABLE cases (
+      seq INTEGER PRIMARY KEY,
+      id TEXT NOT NULL UNIQUE,
+      channel TEXT NOT NULL,
+      ts TEXT NOT NULL,
+      thread TEXT NOT NULL,
+      asker TEXT NOT NULL,
+      state TEXT NOT NULL,
+      asked_at TEXT NOT NULL,
+      held_at TEXT,
+      due_at TEXT,
+      cost_usd REAL NOT NULL,
+      body TEXT NOT NULL,
+      UNIQUE (channel, ts)
+    ) STRICT;
+    CREATE INDEX cases_by_thread ON cases (channel, thread);
+    CREATE INDEX cases_by_asker ON cases (asker, asked_at, state);
+    CREATE INDEX cases_by_state ON cases (state);
+    CREATE INDEX cases_held ON cases (held_at) WHERE held_at IS NOT NULL;
+    CREATE INDEX cases_due ON cases (due_at) WHERE due_at IS NOT NULL;
+    CREATE INDEX cases_paid ON cases (asked_at, cost_usd) WHERE cost_usd > 0`,
+  key: ['seq'],
+  json: ['body'],
+  rows: (c) => [
+    {
+      seq: c.seq,
+      id: c.id,
+      channel: c.channel,
+      ts: c.ts,
+      thread: c.thread,
+      asker: c.asker.id,
+      state: c.state,
+      asked_at: c.askedAt,
+      held_at: c.hold?.at ?? null,
+      due_at: dueAt(c),
+      cost_usd: c.chargedUsd,
+      body: JSON.stringify(c),
+    },
+  ],
+};
+
+/** Finds the cases that cite a version of a document. */
+const citations: Projection<Case> = {
+  table: 'citations',
+  version: 2,
+  schema: `
+    CREATE TABLE citations (sha256 TEXT NOT NULL, case_id TEXT NOT NULL, PRIMARY KEY (sha256, case_id))
+      STRICT, WITHOUT ROWID`,
+  key: ['sha256', 'case_id'],
+  rows: (c) => {
+    const cited = c.origin === 'slack' ? (c.draft?.evidence.cited ?? []) : [];
+    return [...new Set(cited.map(({ sha256 }) => sha256))].map((sha256) => ({ sha256, case_id: c.id }));
+  },
+};
+
+const reviews: Projection<Case> = {
+  table: 'reviews',
+  version: 2,
+  schema: `
+    CREATE TABLE reviews (
+      review TEXT NOT NULL, case_id TEXT NOT NULL, open INTEGER NOT NULL, PRIMARY KEY (review, case_id)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX reviews_open ON reviews (case_id) WHERE open = 1`,
+  key: ['review', 'case_id'],
+  rows: (c) => c.reviews.map(({ id, closed }) => ({ review: id, case_id: c.id, open: closed ? 0 : 1 })),
+};
+
+/** Finds decided cases by the words of their questions. */
+const precedents: Projection<Case> = {
+  table: 'precedents',
+  version: 2,
+  schema: `CREATE VIRTUAL TABLE precedents USING fts5 (question, tokenize = 'porter unicode61')`,
+  key: ['rowid'],
+  rows: ({ origin, hold, state, seq, question }) => {
+    const decided = origin === 'slack' && hold && ['released', 'rejected', 'retracted'].includes(state);
+    return decided ? [{ rowid: seq, question }] : [];
+  },
+};
+
+/** Every table that is derived from cases. Verification checks each of them against the events. */
+export function caseTables(db: Database): ProjectedTable<Case>[] {
+  return [cases, citations, reviews, precedents].map((projection) => new ProjectedTable(db, projection));
+}
+
+/** Makes again each table that another release wrote. A kill part-way leaves the old ones, and it starts again. */
+export function rebuildOutdated(ledger: Ledger, tables: readonly ProjectedTable<Case>[]): void {
+  if (tables.every((table) => table.isCurrent())) return;
+  ledger.transact(() => {
+    // Asked again under the write lock: another process may have just done it.
+    const outdated = tables.filter((table) => !table.isCurrent());
+    for (const table of outdated) table.reset();
+    for (const id of outdated.length > 0 ? ledger.caseIds() : []) {
+      const c = foldWhatIsLawful(ledger, id);
+      if (c) for (const table of outdated) table.apply(null, c);
+    }
+  });
+}
+
+/** A damaged case must not keep the home from opening. It stops at the fault, which verification then reports. */
+function foldWhatIsLawful(ledger: Ledger, id: string): Case | null {
+  let c: Case | null = null;
+  try {
+    for (const event of ledger.eventsOf(id)) if (isCaseEvent(event)) c = transition(c, event);
+  } catch (error) {
+    if (!(error instanceof PlainError || error instanceof SyntaxError || error instanceof TypeError)) throw error;
+  }
+  return c;
+}
