@@ -8,6 +8,7 @@ import type { Ledger } from '../ledger/ledger.js';
 import type { ExportResult } from './export/write.js';
 import { fillNewFolder } from './files.js';
 import type { ExportFilter } from './filter.js';
+import { localTimeIn } from './local-time.js';
 import { offThread } from './off-thread.js';
 
 interface ExportRequest {
@@ -50,9 +51,23 @@ function write(
   return offThread('writeExport', { home: ledger.home, folder, key, filter, withSources, actor, madeAt }, signal);
 }
 
-function record({ ledger, actor, filter, withSources }: ExportRequest, result: ExportResult): ExportResult {
-  const { cases, manifestHash } = result;
-  const data = { filter: { ...filter, ...(withSources && { withSources: 'yes' }) }, cases, manifestHash };
+function record({ ledger, key, actor, filter, withSources }: ExportRequest, result: ExportResult): ExportResult {
+  const { cases, caseIds, manifestHash } = result;
+  const { about, ...rest } = filter;
+  const recorded = { ...rest, ...(about && { searched: 'yes' }), ...(withSources && { withSources: 'yes' }) };
+  // Words that found no case could never be erased, and may be the very name that just was.
+  const search = about && cases > 0 ? { about, quotes: caseIds } : {};
+  const data = { filter: recorded, cases, manifestHash, publicKey: key.publicKey, ...search };
   ledger.append({ type: 'export.made', case: null, actor, data });
   return result;
+}
+
+/** Tells one export from another by its filter and its manifest. It never holds the words that were searched for. */
+export function exportFileName(filter: ExportFilter, { manifestHash }: ExportResult, now: Date): string {
+  const { from, to, user, channel, outcome, about, cites, timeZone } = filter;
+  const period = [from && `from-${from}`, to && `to-${to}`];
+  const only = [user, channel, outcome, about && 'search', cites && `cites-${cites.slice(0, 40)}`];
+  const made = localTimeIn(timeZone)(now.toISOString()).slice(0, 10);
+  const parts = ['countersign-export', made, ...period, ...only, manifestHash.slice(0, 8)].filter(Boolean);
+  return `${parts.join('-').replace(/[^\w-]+/g, '_')}.zip`;
 }

@@ -15,6 +15,10 @@ export interface ExportFilter {
   /** The id or name of the channel in which the question was asked. */
   channel?: string;
   outcome?: (typeof OUTCOMES)[number];
+  /** Words that the case mentions anywhere, such as a customer's name or number. */
+  about?: string;
+  /** A document that a draft cited, in any version: its file name, its title or its hash. */
+  cites?: string;
   timeZone: string;
 }
 
@@ -24,7 +28,7 @@ export type FilterInput = { [Field in FilterField]?: string | null | undefined }
 /** `field` lets a form show the message beside the input at fault. */
 export class FilterError extends UsageError {
   constructor(
-    readonly field: FilterField,
+    readonly field: FilterField | 'on',
     problem: string,
   ) {
     super(`${field === 'timeZone' ? 'time zone' : field}: ${problem}`);
@@ -39,12 +43,17 @@ export function parseFilter(input: FilterInput): ExportFilter {
   const user = given('user')?.replace(/^<@(\w+)(\|.*)?>$|^@/, '$1');
   const channel = given('channel')?.replace(/^<#(\w+)(\|.*)?>$|^#/, '$1');
   const outcome = parseOutcome(given('outcome'));
+  const about = parseAbout(input.about);
+  const cites = given('cites');
+  if (input.cites?.trim() === '') throw new FilterError('cites', 'give a document’s file name or title.');
   return {
     ...(from && { from }),
     ...(to && { to }),
     ...(user && { user }),
     ...(channel && { channel }),
     ...(outcome && { outcome }),
+    ...(about && { about }),
+    ...(cites && { cites }),
     timeZone: parseTimeZone(input.timeZone),
   };
 }
@@ -58,7 +67,7 @@ export function parseTimeZone(text: string): string {
 
 const DAY_FORMATS = ['yyyy-M-d', 'yyyy/M/d', 'd MMM yyyy', 'd MMMM yyyy', 'd-MMM-yyyy', 'MMM d yyyy', 'MMMM d yyyy'];
 
-function parseDay(field: 'from' | 'to', text: string | undefined): string | undefined {
+export function parseDay(field: 'from' | 'to' | 'on', text: string | undefined): string | undefined {
   if (text === undefined) return undefined;
   if (/^\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}$/.test(text)) {
     throw new FilterError(
@@ -71,6 +80,16 @@ function parseDay(field: 'from' | 'to', text: string | undefined): string | unde
     if (day.isValid) return day.toISODate();
   }
   throw new FilterError(field, `"${text}" is not a date. Write YYYY-MM-DD, such as 2026-03-31.`);
+}
+
+const LONGEST_ABOUT = 200;
+
+/** A blank is refused: a script whose variable was empty must not hand an examiner every customer's cases. */
+function parseAbout(text: string | null | undefined): string | undefined {
+  if (text === undefined || text === null) return undefined;
+  if ((text.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < 2) throw new FilterError('about', 'give a name or a number.');
+  if (text.length > LONGEST_ABOUT) throw new FilterError('about', `give at most ${LONGEST_ABOUT} characters.`);
+  return text.trim();
 }
 
 function parseOutcome(text: string | undefined): ExportFilter['outcome'] {
@@ -98,15 +117,15 @@ export function isWithin({ start, end }: Period, at: string): boolean {
 }
 
 /** False when the filter takes every case of its period. */
-export function picksAmongCases({ user, channel, outcome }: ExportFilter): boolean {
-  return Boolean(user ?? channel ?? outcome);
+export function picksAmongCases({ user, channel, outcome, about, cites }: ExportFilter): boolean {
+  return Boolean(user ?? channel ?? outcome ?? about ?? cites);
 }
 
 export function isFiltered(filter: ExportFilter): boolean {
   return Boolean(filter.from ?? filter.to) || picksAmongCases(filter);
 }
 
-/** Whether a case passes all but the period. */
+/** Whether a case passes `user`, `channel` and `outcome`. */
 export function matchesCase({ user, channel, outcome }: ExportFilter, c: Case): boolean {
   return (
     isAnyOf(user, [c.asker.id, c.asker.name]) &&

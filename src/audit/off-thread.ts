@@ -12,14 +12,14 @@ export async function offThread<Job extends keyof Jobs>(
   job: Job,
   input: Parameters<Jobs[Job]>[0],
   signal?: AbortSignal,
-): Promise<ReturnType<Jobs[Job]>> {
+): Promise<Awaited<ReturnType<Jobs[Job]>>> {
   const worker = new Worker(packagePath('dist/audit/worker.js'), {
     workerData: { job, input },
     execArgv: [],
     resourceLimits,
   });
   try {
-    const [reply] = (await once(worker, 'message', { signal })) as [Reply<ReturnType<Jobs[Job]>>];
+    const [reply] = (await once(worker, 'message', { signal })) as [Reply<Awaited<ReturnType<Jobs[Job]>>>];
     if ('refusal' in reply) throw new PlainError(reply.refusal);
     return reply.result;
   } finally {

@@ -7,7 +7,7 @@ import type { Head } from '../ledger/header.js';
 import { LEDGER_FILE } from '../ledger/home.js';
 import { lockHome } from '../ledger/lock.js';
 import { openLedger, readSnapshot } from '../ledger/open.js';
-import { type BackupManifest, backupManifest } from './backup.js';
+import { type BackupManifest, backupManifest } from './backup/copy.js';
 import { copyPrivately, hashFile } from './files.js';
 import { checkFiles, readManifest } from './signed-folder.js';
 import { verifyLedger } from './verify/ledger.js';

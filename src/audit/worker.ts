@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PlainError } from '../domain/errors.js';
 import { readSnapshot } from '../ledger/open.js';
+import { copyHome } from './backup/copy.js';
 import { writeExport } from './export/write.js';
 import { ZipWriter } from './export/zip.js';
 import { chunksOf, FileWriter, filesUnder } from './files.js';
@@ -11,6 +12,9 @@ import type { Trust, Verification } from './verify/verification.js';
 
 const JOBS = {
   writeExport,
+  copyHome,
+  encryptFolder: async (job: { folder: string; outFile: string; recipients: string[] }): Promise<void> =>
+    (await import('./backup/encrypted.js')).encryptFolder(job),
   checkExportCases,
   verifyHome: ({ home, trust }: { home: string; trust: Trust }): Verification =>
     readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)),
@@ -30,13 +34,13 @@ export type Jobs = typeof JOBS;
 /** An error loses its class between threads, so a plain one travels as its message. */
 export type Reply<Result> = { result: Result } | { refusal: string };
 
-function run({ job, input }: { job: keyof Jobs; input: never }): Reply<unknown> {
+async function run({ job, input }: { job: keyof Jobs; input: never }): Promise<Reply<unknown>> {
   try {
-    return { result: JOBS[job](input) };
+    return { result: await JOBS[job](input) };
   } catch (error) {
     if (error instanceof PlainError || (error instanceof Error && 'code' in error)) return { refusal: error.message };
     throw error;
   }
 }
 
-parentPort?.postMessage(run(workerData));
+parentPort?.postMessage(await run(workerData));

@@ -138,7 +138,27 @@ const OTHER_EVENTS = {
   'document.removed': z.object({ document }),
   'checkpoint.signed': z.object({ seq: z.number(), hash: label, token: label }),
   'ledger.broken': z.object({ problems: z.array(label) }),
-  'export.made': z.object({ filter: z.record(label, label), cases: z.number(), manifestHash: label }),
+  /** `about` is what was searched for, such as a customer's name. It is erased with any of the cases that it found. */
+  'export.made': z.object({
+    filter: z.record(label, label),
+    cases: z.number(),
+    manifestHash: label,
+    publicKey: label.optional(),
+    about: text.optional(),
+    quotes,
+  }),
+  /** Who each tier's users and user groups are in Slack, from now until the next of these. */
+  'approvers.resolved': z.object({
+    policy: label,
+    tiers: z.array(
+      z.object({
+        name: label,
+        quorum: z.number(),
+        reviews: z.array(label),
+        approvers: z.array(z.object({ id: label, people: z.array(person) })),
+      }),
+    ),
+  }),
   /** An officer took the marked questions, as examples for the policy. */
   'examples.taken': z.object({ questions: z.number() }),
   /** The chain goes on in a newer format from this event. */

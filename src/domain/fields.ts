@@ -6,7 +6,7 @@ import { sha256 } from './hash.js';
  * apart from the event, and erasing the case removes it. Enums, numbers, booleans and the keys of a record are
  * structure, which stays for ever. The marks below change that, each for all that is inside the schema it wraps.
  */
-export type Mark = 'structure' | 'shared' | 'bulky' | 'quoting';
+export type Mark = 'structure' | 'shared' | 'bulky' | 'quoting' | 'hash';
 
 /** What erased text reads back as. */
 export const ERASED = '[erased]';
@@ -41,7 +41,10 @@ export const sharedText = marked(z.string(), 'shared');
 export const bulkyText = marked(z.string(), 'bulky');
 
 /** The hash of a free text. It would confirm a guess at the text, so it is erased too. */
-export const textHash = z.string().overwrite((hash) => (hash === ERASED ? ERASED_HASH : hash));
+export const textHash = marked(
+  z.string().overwrite((hash) => (hash === ERASED ? ERASED_HASH : hash)),
+  'hash',
+);
 
 /** Free text that may repeat what the model was shown of another case. It also goes when that case is erased. */
 export function quoting<Schema extends z.ZodType>(schema: Schema): Schema {

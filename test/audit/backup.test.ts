@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { backUp } from '../../src/audit/backup.js';
+import { backUp } from '../../src/audit/backup/backup.js';
 import { restore } from '../../src/audit/restore.js';
 import { verifyExport } from '../../src/audit/verify/export.js';
 import { verifyLedger } from '../../src/audit/verify/ledger.js';

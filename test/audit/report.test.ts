@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium as playwright } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { median } from '../../src/audit/report/figures.js';
+import { signCheckpoint } from '../../src/ledger/checkpoint.js';
+import { newKeyPem, parseSigningKey } from '../../src/ledger/key.js';
 import { Exported } from '../support/exports.js';
 import { chromium, scratch } from '../support/files.js';
 import { everyOutcome, History } from '../support/history.js';
@@ -35,7 +38,7 @@ describe('the figures', () => {
   it('show how officers decided, what spot checks missed and what it cost', () => {
     expect(section(whole, 'time')).toContain('3 decisions 10 min median 26.0 h 90th percentile');
     expect(section(whole, 'officers')).toContain('Officer UOFFICER 2 1 1 66.7% 10 min 0');
-    expect(section(whole, 'officers')).toContain('Second officer USECOND 2 0 0 100.0% 0 s 1');
+    expect(section(whole, 'officers')).toContain('Second officer USECOND 2 0 0 100.0% 5 min 1');
     expect(section(whole, 'spot-checks')).toMatch(/9.5% to 90.5% .* 50.0% miss rate 2 checked 1 missed/);
     expect(section(whole, 'cost')).toContain('$0.0180 in all $0.0015 a question 9,000 tokens sent');
   });
@@ -67,6 +70,20 @@ describe('the figures', () => {
     expect(inventory).toContain('compatible/small small-2026-01 agent 2026-03-02 2026-03-02 1');
     expect(inventory).toMatch(/in force 2026-03-02 2026-04-01 1 .* ffffffffffff in force 2026-04-01 now 0/);
   });
+});
+
+it('says on its first screen that the signing key changed', () => {
+  const firm = new History(scratch());
+  signCheckpoint(firm.ledger, firm.key, null);
+  const header = () => /<header>.*<\/header>/s.exec(Exported.of(firm).read('report.html'))![0];
+  expect(header()).not.toContain('signing key changed');
+  const old = firm.key.publicKey;
+  Object.assign(firm.after(60), { key: parseSigningKey(newKeyPem(), '') });
+  expect(header()).toMatch(new RegExp(`The signing key changed.*${old}.*${firm.key.publicKey}`, 's'));
+});
+
+it('takes the median of an even number of values halfway between the middle two', () => {
+  expect([[], [7], [10, 2], [1, 9, 2], [40, 10, 20, 1000]].map(median)).toEqual([undefined, 7, 6, 2, 30]);
 });
 
 describe.skipIf(!chromium)('in a browser', () => {

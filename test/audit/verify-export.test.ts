@@ -1,3 +1,4 @@
+import { createPublicKey } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -6,7 +7,7 @@ import { filesUnder } from '../../src/audit/files.js';
 import { verifyExport } from '../../src/audit/verify/export.js';
 import { PlainError } from '../../src/domain/errors.js';
 import { readCheckpoints, signCheckpoint } from '../../src/ledger/checkpoint.js';
-import { newKeyPem, parseSigningKey } from '../../src/ledger/key.js';
+import { newKeyPem, parseSigningKey, type SigningKey } from '../../src/ledger/key.js';
 import { Exported, rehash } from '../support/exports.js';
 import { scratch } from '../support/files.js';
 import { everyOutcome, History } from '../support/history.js';
@@ -36,6 +37,33 @@ describe('an untouched export', () => {
       status: 0,
       stdout: expect.stringMatching(/^Verified/),
     });
+  });
+
+  it('is verified by the shipped verifier with a key or checkpoints in a file, however it was saved', () => {
+    const saved = (content: string | Buffer) => {
+      const path = join(scratch(), 'given.txt');
+      writeFileSync(path, content);
+      return path;
+    };
+    const pem = (key: SigningKey) => String(createPublicKey(key.privateKey).export({ type: 'spki', format: 'pem' }));
+    const utf16 = Buffer.from(`\ufeff${h.key.publicKey}\r\n`, 'utf16le');
+    for (const key of [utf16, pem(h.key)]) expect(whole.standalone('--key', saved(key)).status).toBe(0);
+    expect(whole.standalone('--checkpoint', saved(`Monday: ${token}\r\nAgain: ${token}`)).status).toBe(0);
+    expect(whole.standalone('--key', saved(pem(stranger))).stdout).toContain('another key');
+  });
+
+  it('has a shipped verifier that names what is missing in plain words', () => {
+    for (const wrong of [['--key', 'lost.txt'], ['--checkpoint', 'lost.txt'], ['--kye']]) {
+      expect(whole.standalone(...wrong)).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage:') });
+    }
+    for (const name of ['manifest.sig', 'texts.jsonl', 'votes.csv']) {
+      const lacking = whole.copy();
+      rmSync(join(lacking.folder, name));
+      expect(lacking.standalone()).toMatchObject({
+        status: 1,
+        stdout: `FAILED: ${name} is missing from the export.\n`,
+      });
+    }
   });
 
   it('still verifies after a file manager and a spreadsheet have left their litter', async () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { backUp } from '../../src/audit/backup.js';
+import { backUp } from '../../src/audit/backup/backup.js';
 import { restore } from '../../src/audit/restore.js';
 import { CaseStore } from '../../src/cases/store.js';
 import { signingKey } from '../../src/cli/wiring/key.js';

@@ -1,7 +1,8 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll } from 'vitest';
+import { filesUnder } from '../../src/audit/files.js';
 import { packagePath } from '../../src/domain/package-path.js';
 
 const folders: string[] = [];
@@ -14,6 +15,12 @@ export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-'));
   folders.push(folder);
   return folder;
+}
+
+/** Those of the words that stand, in any case, in the bytes of any file under the folder. */
+export function wordsFoundIn(folder: string, words: string[]) {
+  const contents = filesUnder(folder).map((name) => readFileSync(join(folder, name), 'utf8').toLowerCase());
+  return words.filter((word) => contents.some((content) => content.includes(word.toLowerCase())));
 }
 
 /** Outside data beside the checkout. Tests that read it use `skipIf(!hasShared)`. */

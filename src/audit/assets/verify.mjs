@@ -76,7 +76,7 @@ function readCheckpoints(text, source) {
 // The files
 
 function pathOf(folder, name) {
-  insist(existsSync(join(folder, name)), `${name} is missing from ${folder}.`);
+  insist(existsSync(join(folder, name)), `${name} is missing from the export.`);
   return join(folder, name);
 }
 

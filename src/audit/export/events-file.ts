@@ -8,7 +8,7 @@ import { EVENTS_FILE, TEXTS_FILE } from './manifest.js';
 import type { Selection } from './selection.js';
 
 /** Events about the system as a whole. They hold no case's text, so every export shows them. */
-const ALWAYS_SHOWN = /^(bot|policy|pause|document|checkpoint|ledger|backup|format)\./;
+const ALWAYS_SHOWN = /^(bot|policy|pause|document|checkpoint|ledger|backup|format|approvers)\./;
 
 interface TextRow {
   id: number;
@@ -49,8 +49,10 @@ export function writeEvents(folder: SignedFolder, snapshot: EventReader, selecti
   }
 }
 
-function isShown({ caseId, header }: StoredLink, { lastEvents, period, erasuresShown }: Selection): boolean {
+function isShown({ caseId, header, body }: StoredLink, { lastEvents, period, erasuresShown }: Selection): boolean {
   if (caseId !== null) return lastEvents.has(caseId) || (header.type === 'case.erased' && erasuresShown.has(caseId));
+  // What another examiner searched for is some other customer's name.
+  if (header.type === 'export.made' && body.includes('"about":')) return false;
   if (header.type === 'action.refused' || header.type === 'export.made') return isWithin(period, header.at);
   return ALWAYS_SHOWN.test(header.type);
 }

@@ -15,6 +15,8 @@ export const exportManifest = baseManifest.extend({
     user: z.string().optional(),
     channel: z.string().optional(),
     outcome: z.enum(OUTCOMES).optional(),
+    about: z.string().optional(),
+    cites: z.string().optional(),
     timeZone: z.string().refine((zone) => IANAZone.isValidZone(zone)),
   }),
   /** What was wrong with the ledger when the export was made. */

@@ -5,6 +5,7 @@ import { decodeEvent, REFERENCE } from '../../ledger/body.js';
 import { type Extent, redactedBodies, storedEventsOf, textsWithin } from '../../ledger/erase.js';
 import { MAY_BE_WITHHELD } from '../../ledger/erasure-check.js';
 import type { EventReader } from '../../ledger/reader.js';
+import { contentTest } from '../examiner.js';
 import { type ExportFilter, isFiltered, isWithin, matchesCase, type Period, periodOf } from '../filter.js';
 import { WITHHELD } from './event-line.js';
 
@@ -44,11 +45,12 @@ export class Selection {
     const quotedBy = db
       .prepare<[string], string>('SELECT DISTINCT quoted FROM events JOIN quotations USING (seq) WHERE case_id = ?')
       .pluck();
+    const hasContent = contentTest(this.snapshot, this.filter);
     for (const id of asked.iterate({ end: this.period.end })) {
       const read = this.#read(id);
       if (!read) continue;
       const { c, events } = read;
-      const matches = matchesCase(this.filter, c);
+      const matches = matchesCase(this.filter, c) && hasContent(events);
       if (matches && events.some(({ at }) => isWithin(this.period, at))) {
         this.lastEvents.set(id, events.at(-1)?.seq ?? 0);
         // A case quotes only earlier ones, so it is known by now which of them are picked.

@@ -36,6 +36,7 @@ export interface ExportJob {
 
 export interface ExportResult {
   cases: number;
+  caseIds: string[];
   manifestHash: string;
   /** What is wrong with the ledger or a cited original. A broken record is still exported, and says so. */
   problems: string[];
@@ -76,7 +77,7 @@ export function writeExport(job: ExportJob): ExportResult {
       },
       key,
     );
-    return { cases: cases.length, manifestHash, problems };
+    return { cases: cases.length, caseIds: cases.map(({ id }) => id), manifestHash, problems };
   });
 }
 

@@ -4,6 +4,7 @@ import type { Head } from '../../ledger/header.js';
 import type { ExportFilter } from '../filter.js';
 import type { LocalTime } from '../local-time.js';
 import { personInWords } from '../story.js';
+import type { KeyChange } from './authority.js';
 import { count } from './figures.js';
 import { type Content, type Html, html } from './html.js';
 
@@ -25,12 +26,23 @@ export function periodInWords({ from, to }: ExportFilter): string {
 
 const fact = (name: string, value: Content): Html => html`<div><dt>${name}</dt><dd>${value}</dd></div>`;
 
-export function cover(filter: ExportFilter, cases: number, provenance: Provenance, time: LocalTime): Html {
-  const { user, channel, outcome } = filter;
+/** `warnings` are what a reader must know before trusting any figure. */
+export function cover(
+  filter: ExportFilter,
+  cases: number,
+  provenance: Provenance,
+  warnings: Html,
+  time: LocalTime,
+): Html {
+  const { user, channel, outcome, about, cites } = filter;
   const { madeAt, madeBy, head, problems } = provenance;
-  const only = [user && `asked by ${user}`, channel && `in channel ${channel}`, outcome && `outcome ${outcome}`].filter(
-    Boolean,
-  );
+  const only = [
+    user && `asked by ${user}`,
+    channel && `in channel ${channel}`,
+    outcome && `outcome ${outcome}`,
+    about && `that mention “${about}”`,
+    cites && `that cite ${cites}`,
+  ].filter(Boolean);
   const verdict =
     problems.length === 0
       ? html`<p class="verdict sound"><b>The ledger verified when this export was made:</b> ${count(head.seq)} events in an
@@ -46,8 +58,13 @@ export function cover(filter: ExportFilter, cases: number, provenance: Provenanc
       ${fact('Made', time(madeAt))}
       ${fact('Made by', madeBy ? personInWords(madeBy) : 'Countersign')}
     </dl>
-    ${verdict}
+    ${warnings}${verdict}
   </header>`;
+}
+
+export function keyWarning({ after, by, from, to }: KeyChange, time: LocalTime): Html {
+  return html`<div class="verdict caution"><b>The signing key changed</b> between ${time(after)} and ${time(by)}, from
+    <code>${from}</code> to <code>${to}</code>. Ask the firm why, and verify with a checkpoint from before the change.</div>`;
 }
 
 export function verifying({ head, publicKey }: Provenance): Html {

@@ -8,7 +8,8 @@ import type { FileWriter } from '../files.js';
 import { type LocalTime, localTimeIn } from '../local-time.js';
 import { STANDINGS, standingOf } from '../outcome.js';
 import { personInWords, storyOf } from '../story.js';
-import { cover, type Provenance, periodInWords, verifying } from './cover.js';
+import { approvers, keyChanges } from './authority.js';
+import { cover, keyWarning, type Provenance, periodInWords, verifying } from './cover.js';
 import { Exceptions } from './exceptions.js';
 import { Html, html } from './html.js';
 import { Inventory } from './inventory.js';
@@ -74,12 +75,16 @@ export class Report {
   }
 
   finish(snapshot: EventReader, provenance: Provenance): void {
-    const { filter, lastEvents, dormant } = this.selection;
+    const { filter, lastEvents, dormant, period } = this.selection;
     const tally = this.#tally;
     const ofSystem = (render: () => Html): Html => unlessBroken(provenance, render);
     const exceptions = ofSystem(() => {
       this.#exceptions.addSystemEvents(snapshot);
       return this.#exceptions.render();
+    });
+    const warnings = ofSystem(() => {
+      const changes = keyChanges(snapshot, { at: provenance.madeAt, publicKey: provenance.publicKey });
+      return html`${changes.map((change) => keyWarning(change, this.#time))}`;
     });
     const sections: [id: string, heading: string, content: Html][] = [
       ['volumes', 'Volumes', volumes(tally, dormant)],
@@ -87,6 +92,7 @@ export class Report {
       ['exceptions', 'Exceptions', exceptions],
       ['time', 'Time to decide', timeToDecide(tally)],
       ['officers', 'Officers', officers(tally)],
+      ['approvers', 'Who could approve', ofSystem(() => approvers(snapshot, period, this.#time))],
       ['spot-checks', 'Spot checks', spotChecks(tally)],
       ['cost', 'Cost', cost(tally)],
       ['inventory', 'Inventory', ofSystem(() => this.#inventory.render(snapshot))],
@@ -94,7 +100,7 @@ export class Report {
       ['cases', 'Cases', CASE_LIST],
     ];
     const body = html`</head><body>
-      ${cover(filter, lastEvents.size, provenance, this.#time)}
+      ${cover(filter, lastEvents.size, provenance, warnings, this.#time)}
       <nav aria-label="Sections">${sections.map(([id, heading]) => html`<a href="#${id}">${heading}</a>`)}</nav>
       <main>${sections.map(([id, heading, content]) => html`<section id="${id}"><h2>${heading}</h2>${content}</section>`)}</main>
       <script>${new Html(this.#script)}</script></body></html>\n`;

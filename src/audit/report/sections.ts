@@ -1,6 +1,6 @@
 import { STANDINGS, type Standing } from '../outcome.js';
 import { columnChart, overTime, shareBar } from './charts.js';
-import { count, dollars, duration, likelyRange, percent, quantile } from './figures.js';
+import { count, dollars, duration, likelyRange, median, percent, quantile } from './figures.js';
 import { type Content, type Html, html, table } from './html.js';
 import { QUICK_SECONDS, type Tally } from './tally.js';
 
@@ -86,7 +86,7 @@ export function timeToDecide({ secondsToDecide: seconds }: Tally): Html {
   return html`<p class="note">Clock time from the card reaching compliance to the deciding vote, nights and weekends included.</p>
     ${tiles(
       tile(count(seconds.length), 'decisions'),
-      tile(duration(quantile(seconds, 0.5)), 'median'),
+      tile(duration(median(seconds)), 'median'),
       tile(duration(quantile(seconds, 0.9)), '90th percentile'),
       tile(duration(quantile(seconds, 1)), 'longest'),
     )}
@@ -102,7 +102,7 @@ export function officers(tally: Tally): Html {
       count(rejections),
       count(edits),
       html`${shareBar(approvals, seconds.length, 'green')} <span class="rate">${percent(approvals, seconds.length)}</span>`,
-      duration(quantile(seconds, 0.5)),
+      duration(median(seconds)),
       count(quickApprovals),
     ]);
   const headings = [

@@ -1,20 +1,28 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { exportArchive, exportFolder } from '../../audit/archive.js';
-import { backUp } from '../../audit/backup.js';
-import { type FilterInput, OUTCOMES, parseFilter, parseTimeZone } from '../../audit/filter.js';
+import { backUp } from '../../audit/backup/backup.js';
+import { decryptFolder, ENCRYPTED_SUFFIX, newBackupKey } from '../../audit/backup/encrypted.js';
+import { requireKnownDocument } from '../../audit/examiner.js';
+import { type FilterInput, OUTCOMES, parseDay, parseFilter, parseTimeZone } from '../../audit/filter.js';
 import { eventsOfReference } from '../../audit/find-case.js';
 import { localTimeIn } from '../../audit/local-time.js';
 import { restore } from '../../audit/restore.js';
 import { transcriptOf } from '../../audit/transcript.js';
 import { verifyExport } from '../../audit/verify/export.js';
 import { verifyLive } from '../../audit/verify-live.js';
+import { authoritiesInWords, dayToExamine, whoCouldApprove } from '../../audit/who.js';
 import { systemClock } from '../../domain/clock.js';
+import { UsageError } from '../../domain/errors.js';
 import { signCheckpoint } from '../../ledger/checkpoint.js';
+import { inScratchFolder } from '../../ledger/home.js';
 import type { Ledger } from '../../ledger/ledger.js';
 import { existingLedger, openLedger } from '../../ledger/open.js';
+import { decodeText } from '../../library/read/bytes.js';
 import { print, printJson, tell } from '../output.js';
 import { type Environment, homeFolder } from '../settings.js';
+import { backupRecipients } from '../wiring/backups.js';
 import { signingKey } from '../wiring/key.js';
 import { operator } from '../wiring/operator.js';
 import { loadPolicyFor } from '../wiring/policy.js';
@@ -43,6 +51,8 @@ export function register(program: Command, env: Environment): void {
     .option('--user <id>', "the asker's id or name")
     .option('--channel <id>', "the channel's id or name")
     .option('--outcome <outcome>', OUTCOMES.join(', '))
+    .option('--about <text>', "the cases that mention this, such as a customer's name or number")
+    .option('--cites <doc>', 'the cases that cite this document, in any version')
     .option(...timeZone)
     .option('--with-sources', 'add the cited originals')
     .action((flags) => runExport(env, flags));
@@ -52,15 +62,25 @@ export function register(program: Command, env: Environment): void {
   command('show <case>', "print a case's transcript; with --json, its events, prompts included")
     .option(...timeZone)
     .action((reference, flags) => runShow(env, reference, flags));
+  command('who', 'list who could approve what on a day, with user groups resolved')
+    .requiredOption('--on <date>', 'the day, as YYYY-MM-DD')
+    .option(...timeZone)
+    .action((flags) => runWho(env, flags));
   command('replay <case>', "check a case's sums and sources again").action((reference, flags) =>
     runReplay(env, reference, flags),
   );
   command('backup', 'copy the ledger, the originals and the key, while the bot runs')
-    .requiredOption('--out <dir>', 'a new or empty folder')
+    .requiredOption(
+      '--out <dir>',
+      `a new or empty folder, or a file ending in ${ENCRYPTED_SUFFIX} for BACKUP_RECIPIENT`,
+    )
     .action((flags) => runBackup(env, flags));
-  withTrust(command('restore <dir>', 'verify a backup and bring it back, paused')).action((dir, flags) =>
-    runRestore(env, dir, flags),
-  );
+  command('backup-key', 'make the key pair with which backups are encrypted')
+    .requiredOption('--out <file>', 'a new file for the secret key, to be kept away from this machine')
+    .action(runBackupKey);
+  withTrust(command('restore <dir>', 'verify a backup and bring it back, paused'))
+    .option('--identity <file>', 'the secret key of an encrypted backup')
+    .action((dir, flags) => runRestore(env, dir, flags));
   command('checkpoint', 'sign the head of the chain, and print the checkpoint').action((flags) =>
     runCheckpoint(env, flags),
   );
@@ -100,9 +120,10 @@ function runExport(env: Environment, flags: ExportFlags): Promise<void> {
   const filter = parseFilter({ ...flags, timeZone: timeZoneOf(env, flags) });
   const out = resolve(flags.out);
   return withLedger(env, async (ledger) => {
+    requireKnownDocument(ledger, filter);
     const key = signingKey(env, ledger.home);
     const request = { ledger, key, filter, withSources: flags.withSources ?? false, actor: operator() };
-    const result = await (/\.zip$/i.test(out)
+    const { caseIds: _, ...result } = await (/\.zip$/i.test(out)
       ? exportArchive({ ...request, outFile: out })
       : exportFolder({ ...request, folder: out }));
     report(
@@ -135,6 +156,15 @@ function runShow(env: Environment, reference: string, flags: Flags): Promise<voi
   });
 }
 
+function runWho(env: Environment, flags: Flags & { on: string }): Promise<void> {
+  const timeZone = timeZoneOf(env, flags);
+  const on = parseDay('on', flags.on.trim()) ?? '';
+  return withLedger(env, (ledger) => {
+    const spans = whoCouldApprove(ledger, dayToExamine(on, timeZone, ledger.clock()));
+    report(flags, { on, timeZone, spans }, authoritiesInWords(on, spans, localTimeIn(timeZone)));
+  });
+}
+
 function runReplay(env: Environment, reference: string, flags: Flags): Promise<void> {
   return withLedger(env, async (ledger) => {
     const events = eventsOfReference(ledger, reference);
@@ -159,24 +189,50 @@ function runReplay(env: Environment, reference: string, flags: Flags): Promise<v
 function runBackup(env: Environment, flags: Flags & { out: string }): Promise<void> {
   const out = resolve(flags.out);
   return withLedger(env, async (ledger) => {
-    const backup = await backUp(ledger, signingKey(env, ledger.home), out, operator());
+    const encryption = /\.age$/i.test(out) ? { recipients: backupRecipients(env) } : {};
+    const backup = await backUp(ledger, signingKey(env, ledger.home), out, operator(), encryption);
     const contents = `${counted(backup.head.seq, 'event')} and ${counted(backup.originals, 'original')}`;
     const key = backup.holdsKey
-      ? 'It holds the signing key: keep it as safe as the home folder.'
+      ? `It holds the signing key: keep ${'recipients' in encryption ? 'its secret key' : 'it'} as safe as the home folder.`
       : 'The signing key comes from COUNTERSIGN_SIGNING_KEY and is not in it.';
     report(flags, { out, ...backup }, `Backed up ${contents} to ${out}. ${key}`);
   });
 }
 
-function runRestore(env: Environment, dir: string, flags: Flags & TrustFlags): void {
-  const home = homeFolder(env);
-  const restored = restore({
-    backup: resolve(dir),
-    home,
-    actor: operator(),
-    clock: systemClock,
-    trust: trustFrom(flags),
+async function runBackupKey(flags: Flags & { out: string }): Promise<void> {
+  const out = resolve(flags.out);
+  if (existsSync(out)) throw new UsageError(`${out} exists. Name a new file: backups made for the old key need it.`);
+  const { file, recipient } = await newBackupKey();
+  writeFileSync(out, file, { mode: 0o600, flag: 'wx' });
+  report(flags, { out, recipient }, `BACKUP_RECIPIENT=${recipient}`);
+  tell(`The secret key is in ${out}. Keep it away from this machine: no backup can be restored without it.`);
+}
+
+/** Gives `work` the backup as a folder, decrypting it first if it is a file. */
+function withBackup<T>(
+  path: string,
+  identity: string | undefined,
+  home: string,
+  work: (folder: string) => T,
+): Promise<T> | T {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return work(path);
+  if (identity === undefined || !existsSync(identity)) {
+    throw new UsageError(`${path} is a file. For an encrypted backup, give --identity and the file of its secret key.`);
+  }
+  return inScratchFolder(home, async (folder) => {
+    await decryptFolder(path, decodeText(readFileSync(identity)), folder);
+    return work(folder);
   });
+}
+
+async function runRestore(
+  env: Environment,
+  dir: string,
+  flags: Flags & TrustFlags & { identity?: string },
+): Promise<void> {
+  const home = homeFolder(env);
+  const request = { home, actor: operator(), clock: systemClock, trust: trustFrom(flags) };
+  const restored = await withBackup(resolve(dir), flags.identity, home, (backup) => restore({ ...request, backup }));
   const lines = [
     `Restored ${counted(restored.head.seq, 'event')} to ${home}. Whatever happened after ${restored.backupAt} is missing, and the ledger says so.`,
     restored.replaced && `The files that it replaced are in ${restored.replaced}.`,

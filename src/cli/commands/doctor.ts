@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { checkBackups } from '../doctor/backups.js';
 import { checkIndex, checkLedger, checkSettings, checkSlack } from '../doctor/checks.js';
 import { diagnose } from '../doctor/diagnosis.js';
 import { checkModels } from '../doctor/models.js';
@@ -11,6 +12,7 @@ const CHECKS = [
   ['model', checkModels],
   ['index', checkIndex],
   ['ledger', checkLedger],
+  ['ledger', checkBackups],
 ] as const;
 
 const MARKS = { ok: '✓', warning: '!', failed: '✗' };
