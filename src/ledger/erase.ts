@@ -9,7 +9,7 @@ import type { Ledger } from './ledger.js';
 import { SHORTEST_SHARED } from './texts.js';
 
 /** How much of an event's free text is to go. */
-export type Extent = 'all' | 'quoting' | 'none';
+export type Extent = 'all' | 'quoting';
 
 export interface StoredEvent {
   seq: number;
@@ -76,19 +76,17 @@ export function eraseText(
 function eventsToErase(db: Database, caseId: string): Map<StoredEvent, Extent> {
   const quoting = eventsQuoting(db, caseId);
   const direct = new Set(quoting.map(({ seq }) => seq));
-  const followUps = new Set(quoting.flatMap((event) => (event.type === 'model.called' ? event.caseId : [])));
-  const cases = new Set([caseId, ...quoting.flatMap((event) => event.caseId ?? [])]);
-  const events = [...[...cases].flatMap((id) => storedEventsOf(db, id)), ...quoting.filter((event) => !event.caseId)];
-  const extentIn = (event: StoredEvent): Extent => {
-    if (event.caseId === caseId || direct.has(event.seq)) return 'all';
-    return followUps.has(event.caseId) ? 'quoting' : 'none';
-  };
+  const followUps = new Set(quoting.flatMap((event) => event.caseId ?? []));
+  const cases = [caseId, ...followUps];
+  const events = [...cases.flatMap((id) => storedEventsOf(db, id)), ...quoting.filter((event) => !event.caseId)];
+  const extentIn = (event: StoredEvent): Extent =>
+    event.caseId === caseId || direct.has(event.seq) ? 'all' : 'quoting';
   return new Map(events.map((event) => [event, extentIn(event)]));
 }
 
 function isWithin(extent: Extent, marks: readonly Mark[]): boolean {
   if (marks.includes('shared')) return false;
-  return extent === 'all' || (extent === 'quoting' && marks.includes('quoting'));
+  return extent === 'all' || marks.includes('quoting');
 }
 
 /** The stored texts that these events of format 2 name within their extents, and nowhere else. */
@@ -114,7 +112,7 @@ export function redactedBodies(
 ): Map<StoredEvent, string> {
   const bodies = new Map<StoredEvent, string>();
   for (const [stored, extent] of events) {
-    if (extent === 'none' || !isFormat1(stored.body)) continue;
+    if (!isFormat1(stored.body)) continue;
     let removed = 0;
     const event = decodeEvent(stored, stored.body, (hash) => reader.text(hash));
     const body = encodeRedactedBody(event, (text, marks) => {

@@ -7,6 +7,13 @@ export const LEDGER_FILE = 'ledger.db';
 export const KEY_FILE = 'signing-key.pem';
 export const ORIGINALS_FOLDER = 'originals';
 
+export const CASE_FILES_FOLDER = 'case-files';
+
+/** Where a case's own files go, such as its attachments. Backups copy it, and erasing the case removes it. */
+export function caseFolder(home: string, caseId: string): string {
+  return join(home, CASE_FILES_FOLDER, caseId);
+}
+
 /** Creates the folder if need be, and closes it to other accounts: it holds drafts that nobody has approved. */
 export function makePrivateFolder(folder: string): void {
   try {

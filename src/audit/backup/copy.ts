@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import { VERSION } from '../../domain/version.js';
 import type { Head } from '../../ledger/header.js';
-import { KEY_FILE, LEDGER_FILE, ORIGINALS_FOLDER } from '../../ledger/home.js';
+import { CASE_FILES_FOLDER, KEY_FILE, LEDGER_FILE, ORIGINALS_FOLDER } from '../../ledger/home.js';
 import type { SigningKey } from '../../ledger/key.js';
 import { existingLedger, readSnapshot } from '../../ledger/open.js';
 import { filesUnder } from '../files.js';
@@ -44,6 +44,7 @@ export function copyHome(job: { home: string; folder: string; key: SigningKey; m
 
   // After the ledger, so that every original that the copy names is there.
   const originals = copyOriginals(folder, home, copy.documents);
+  copyCaseFiles(folder, home);
   const holdsKey = existsSync(join(home, KEY_FILE));
   if (holdsKey) folder.copy(join(home, KEY_FILE), KEY_FILE);
 
@@ -54,6 +55,12 @@ export function copyHome(job: { home: string; folder: string; key: SigningKey; m
 
 const ADDED_VERSIONS = `
   SELECT DISTINCT body ->> '$.data.document.sha256' FROM events WHERE type = 'document.added' AND json_valid(body)`;
+
+function copyCaseFiles(folder: SignedFolder, home: string): void {
+  const from = join(home, CASE_FILES_FOLDER);
+  for (const name of existsSync(from) ? filesUnder(from) : [])
+    folder.copy(join(from, name), `${CASE_FILES_FOLDER}/${name}`);
+}
 
 function copyOriginals(folder: SignedFolder, home: string, expected: string[]): { count: number; problems: string[] } {
   const from = join(home, ORIGINALS_FOLDER);
