@@ -105,6 +105,7 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'checkpoint.signed': ({ seq }) => [`Checkpoint signed at event ${seq}`],
   'ledger.broken': ({ problems }) => ['The ledger failed verification', null, list('Problems', problems)],
   'export.made': ({ cases }) => [`Export made of ${cases} cases`],
+  'approvers.resolved': () => ['Approvers looked up in Slack'],
   'examples.taken': ({ questions }) => [`${questions} marked questions taken as examples`],
   'format.changed': () => ['The record’s format changed'],
   'case.erased': () => ['Erased'],

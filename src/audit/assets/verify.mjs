@@ -221,6 +221,170 @@ async function* checkedEvents({ folder, checkpoints }, manifest) {
   losses.insistNone();
 }
 
+// The case rules
+
+const OPEN = 'queued running held';
+const CLOSED = 'released rejected expired withdrawn declined failed retracted';
+
+/** For each event of a case: the states that allow it, whom it must name, and the state that it leads to. */
+const STEPS = {
+  'case.declined': ['queued running', null, 'declined'],
+  'case.started': ['queued', null, 'running'],
+  'case.requeued': ['running', null, 'queued'],
+  'draft.checked': ['running'],
+  'case.held': ['running', null, 'held'],
+  'hold.shown': ['held'],
+  'hold.tightened': ['held'],
+  'hold.reminded': ['held'],
+  'hold.escalated': ['held'],
+  'hold.queried': ['held', 'officer'],
+  'hold.answered': ['held', 'asker'],
+  'hold.warned': ['held'],
+  'hold.marked': ['held released expired withdrawn', 'officer'],
+  'hold.unmarked': [`held ${CLOSED}`, 'officer'],
+  'draft.edited': ['held', 'officer'],
+  'vote.cast': ['held', 'officer'],
+  'case.released': ['running held', null, 'released'],
+  'case.rejected': ['held', 'anyone', 'rejected'],
+  'case.expired': ['held', null, 'expired'],
+  'case.withdrawn': [OPEN, null, 'withdrawn'],
+  'case.failed': [OPEN, null, 'failed'],
+  'case.retracted': ['released', 'officer', 'retracted'],
+  'case.amended': [CLOSED, 'asker'],
+  'case.flagged': ['released', 'officer'],
+  'feedback.given': ['released', 'anyone'],
+  'review.opened': ['released'],
+  'review.closed': ['released retracted', 'officer'],
+};
+
+/** An erased hash stands for the hash of the erased text. */
+const names = (hash, c) => c.hash !== null && (hash === ERASED ? sha256(ERASED) : hash) === c.hash;
+
+function mayGoUnreviewed({ screening, evidence, concerns = [], clearances }) {
+  const lifted = (concern) =>
+    concern.clearable && concern.source === 'classifier' && clearances?.screen && clearances.reader;
+  return screening.tier === null && evidence.findings.length === 0 && concerns.every(lifted);
+}
+
+/** What else an event requires of its case, and what it changes there. */
+const CHECKS = {
+  'draft.checked'(c, { data }, must) {
+    must(c.hash === null, 'a second draft');
+    Object.assign(c, { hash: sha256(data.draft), clear: mayGoUnreviewed(data) });
+  },
+  'case.held'(c, { data }, must) {
+    must(c.hash !== null, 'a hold with no draft');
+    must(Number.isInteger(data.quorum) && data.quorum >= 1, 'a hold that needs no approval');
+    Object.assign(c, { quorum: data.quorum, delivery: data.delivery });
+  },
+  'hold.tightened'(c, { data }, must) {
+    const asPrivate = data.delivery === 'private' || c.delivery === 'thread';
+    must(Number.isInteger(data.quorum) && data.quorum >= c.quorum && asPrivate, 'a hold made less strict');
+    Object.assign(c, { quorum: data.quorum, delivery: data.delivery });
+  },
+  'hold.queried'(c, _, must) {
+    must(!c.awaitsReply, 'a second open question');
+    c.awaitsReply = true;
+  },
+  'hold.answered'(c, _, must) {
+    must(c.awaitsReply, 'a reply to no question');
+    c.awaitsReply = false;
+  },
+  'hold.marked'(c, _, must) {
+    must(c.quorum && !c.marked, 'a mark on a case that is marked or was never held');
+    c.marked = true;
+  },
+  'hold.unmarked'(c, _, must) {
+    must(c.marked, 'an undoing of no mark');
+    c.marked = false;
+  },
+  'draft.edited'(c, { data }, must) {
+    must(names(data.replaces, c), 'an edit of an outdated text');
+    Object.assign(c, { hash: sha256(data.text), edited: true, approvals: [] });
+  },
+  'vote.cast'(c, { data, actor }, must) {
+    must(data.eligible.includes(actor.id), 'a vote by someone who was not eligible');
+    must(data.decision === 'reject' || !c.approvals.includes(actor.id), 'a second approval');
+    must(names(data.textHash, c), 'a vote on another text');
+    must(c.origin === 'slack', 'a vote on a terminal case');
+    if (data.decision === 'reject') c.rejectedBy = actor.id;
+    else c.approvals = [...c.approvals.filter((id) => data.eligible.includes(id)), actor.id];
+  },
+  'case.released'(c, { data: { text, textHash, release } }, must) {
+    must(names(sha256(text), c) && names(textHash, c), 'a release of another text');
+    if (release === 'terminal') return must(c.origin === 'terminal', 'a terminal release of a Slack case');
+    must(release === 'unreviewed' ? !c.quorum : c.approvals.length >= c.quorum, 'a release without a quorum');
+    if (release === 'unreviewed') must(c.clear, 'a release of a draft that must be held');
+    else must(release === (c.edited ? 'edited' : 'approved'), 'a release that misstates whether it was edited');
+  },
+  'case.rejected'(c, { actor }, must) {
+    must(c.rejectedBy === actor.id || c.origin === 'terminal', 'a rejection with no vote');
+  },
+  'review.opened'(c, { data }, must) {
+    must(!c.reviews.has(data.review), 'a review opened twice');
+    c.reviews.set(data.review, 'open');
+  },
+  'review.closed'(c, { data }, must) {
+    must(c.reviews.get(data.review) === 'open', 'a verdict on no open review');
+    c.reviews.set(data.review, 'closed');
+  },
+  'case.erased'(c, { data }, must) {
+    must(!c.erased, 'a second erasure');
+    const officers = new Set(data.officers.map(({ id }) => id));
+    must(
+      data.cause !== 'officers' || (officers.size >= 2 && !officers.has(c.asker)),
+      'an erasure without two officers',
+    );
+    Object.assign(c, { erased: true, state: OPEN.includes(c.state) ? 'withdrawn' : c.state });
+  },
+};
+
+/** Follows each listed case through its events. Only those with events still to come are remembered. */
+class Cases {
+  #lastEvents;
+  #unfinished = new Map();
+
+  constructor(manifest) {
+    this.#lastEvents = new Map(manifest.cases.map(({ id, last }) => [id, last]));
+  }
+
+  add(event) {
+    const { seq, case: id } = event;
+    insist(event.caseTag === (id === null ? null : tagOf(id)), `Event ${seq} names two different cases.`);
+    if (!this.#lastEvents.has(id)) return;
+    const must = (condition, problem) => insist(condition, `Event ${seq} of case ${id}: Not allowed: ${problem}.`);
+    this.#unfinished.set(id, step(this.#unfinished.get(id), event, must));
+    if (seq === this.#lastEvents.get(id)) this.#unfinished.delete(id);
+  }
+
+  insistWhole() {
+    const [id] = this.#unfinished.keys();
+    insist(!id, `Case ${id} does not end where the manifest says.`);
+  }
+}
+
+function step(c, event, must) {
+  const { type, actor, data } = event;
+  must(!c === (type === 'case.asked'), c ? 'a second question' : `${type} came before its question`);
+  if (!c)
+    return { state: 'queued', asker: actor.id, origin: data.origin, hash: null, approvals: [], reviews: new Map() };
+  const [states, by, next] = STEPS[type] ?? [];
+  if (states) {
+    must(states.split(' ').includes(c.state), `${type} on a case that is ${c.state}`);
+    must(!by || actor, `${type} names nobody`);
+    must(by !== 'asker' || actor.id === c.asker, `${type} by someone other than the asker`);
+    must(by !== 'officer' || actor.id !== c.asker, `${type} by the asker`);
+  }
+  if (c.state === 'held' && (states || CHECKS[type])) {
+    must(!c.rejectedBy || type === 'case.rejected', `${type} after a rejection`);
+    must(c.approvals.length < c.quorum || type === 'case.released', `${type} after the last approval`);
+  }
+  CHECKS[type]?.(c, event, must);
+  return Object.assign(c, { state: next ?? c.state });
+}
+
+// The whole
+
 async function checkFiles(folder, { files }) {
   for (const [name, expected] of Object.entries(files)) {
     const hash = createHash('sha256');
@@ -239,10 +403,20 @@ async function checkFiles(folder, { files }) {
 try {
   const given = readArguments();
   const manifest = readManifest(given);
-  let erasures = 0;
+  const cases = new Cases(manifest);
+  let [erasures, unlawful] = [0, null];
   for await (const event of checkedEvents(given, manifest)) {
+    // A fault in the chain comes first: what follows from a broken chain means nothing.
+    try {
+      if (!unlawful) cases.add(event);
+    } catch (error) {
+      unlawful =
+        error instanceof TypeError ? new Error(`Event ${event.seq} is not a well-formed ${event.type}.`) : error;
+    }
     if (event.type === 'case.erased') erasures++;
   }
+  if (unlawful) throw unlawful;
+  cases.insistWhole();
   await checkFiles(given.folder, manifest);
   console.log(
     `Verified: ${manifest.head.seq} events and ${manifest.cases.length} cases, signed with ${manifest.publicKey}`,
