@@ -44,7 +44,7 @@ describe('the live ledger', () => {
     ["UPDATE cases SET state = 'released'", /disagrees with its events in the cases table: state/],
     ["UPDATE cases SET body = replace(body, '2,500', '9,500')", /cases table: body/],
     ['DELETE FROM cases', /has events, but no row/],
-    ['DELETE FROM events', /no event asks it/],
+    ['DELETE FROM events', /rows that no event gives/],
   ])('is broken by %s', (sql, problem) => {
     const { h, problems } = unguarded();
     expect(problems()).toEqual([]);

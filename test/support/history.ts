@@ -184,7 +184,7 @@ export function everyOutcome(h: History) {
   const failed = h.at('2026-03-04T06:00:00Z').ask('What is the leverage limit?');
   cases.record(failed, { type: 'case.failed', data: { cause: 'model', message: 'The model did not answer in time.' } });
   const withdrawn = h.ask('Never mind.');
-  cases.record(withdrawn, { type: 'case.withdrawn', data: { cause: 'deleted' } });
+  cases.record(withdrawn, { type: 'case.withdrawn', data: { cause: 'deleted' } }, EMPLOYEE);
   const terminal = h.release(h.hold('Is 8% enough?', { channel: 'terminal' }), 'terminal', EMPLOYEE);
   const waiting = h.hold('May we open the account without a PAN?');
   return {

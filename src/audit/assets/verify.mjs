@@ -247,7 +247,7 @@ const STEPS = {
   'case.released': ['running held', null, 'released'],
   'case.rejected': ['held', 'anyone', 'rejected'],
   'case.expired': ['held', null, 'expired'],
-  'case.withdrawn': [OPEN, null, 'withdrawn'],
+  'case.withdrawn': [OPEN, 'asker', 'withdrawn'],
   'case.failed': [OPEN, null, 'failed'],
   'case.retracted': ['released', 'officer', 'retracted'],
   'case.amended': [CLOSED, 'asker'],
