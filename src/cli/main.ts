@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { PlainError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../domain/version.js';
 import { tell } from './output.js';
+import { misspeltSettings } from './setting-names.js';
 import { type Environment, loadEnvironment } from './settings.js';
 
 interface CommandModule {
@@ -22,6 +23,7 @@ const COMMANDS = [
   'eval',
   'audit',
   'policy',
+  'accept',
   'doctor',
 ];
 
@@ -30,7 +32,9 @@ async function run(): Promise<void> {
     .description('Cited answers in Slack, approved by compliance and kept in a verifiable ledger.')
     .version(VERSION)
     .exitOverride();
-  const env = loadEnvironment();
+  const env = await loadEnvironment();
+  // These two say so in their own way.
+  if (!['start', 'doctor'].includes(process.argv[2] ?? '')) for (const warning of misspeltSettings(env)) tell(warning);
   if (Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) (await import('./wiring/proxy.js')).useProxy(env);
   // Only the named command is loaded: Bolt and the model SDKs would slow every other.
   const named = COMMANDS.filter((name) => name === process.argv[2]);

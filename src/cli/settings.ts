@@ -1,23 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../domain/errors.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The environment laid over `.env`. A blank value counts as unset. */
-export function loadEnvironment(): Environment {
+export async function loadEnvironment(): Promise<Environment> {
   const filled = (values: object): [string, string][] =>
     Object.entries(values).flatMap(([name, value]) => (String(value).trim() ? [[name, String(value).trim()]] : []));
-  return Object.fromEntries([...filled(readDotEnv()), ...filled(process.env)]);
+  return Object.fromEntries([...filled(await readDotEnv()), ...filled(process.env)]);
 }
 
-function readDotEnv(): object {
+/** Not by Node's own parser, which loses the line after one that holds only spaces or has no "=". */
+async function readDotEnv(): Promise<object> {
   if (!existsSync('.env')) return {};
-  const bytes = readFileSync('.env');
-  // Windows PowerShell saves UTF-16. The decoder drops either kind of byte-order mark.
-  return parseEnv(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+  const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('../library/read/bytes.js')]);
+  return parse(decodeText(readFileSync('.env')));
 }
 
 /** Each part of the wiring reads the settings that it needs, so a command is never refused over another's. */

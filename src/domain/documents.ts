@@ -36,6 +36,8 @@ export const documentInfo = documentRef.extend({
   kind: z.enum(['text', 'table']),
   /** The library's sub-folder that holds it. */
   collection: z.string().nullable(),
+  /** The collections that it has left. Their limits apply to it until someone lifts them. */
+  formerCollections: z.array(z.string()).optional(),
   pages: z.number(),
   /** A table's sheets and their columns; empty for text. */
   sheets: z.array(sheetOutline),

@@ -11,6 +11,7 @@ import type { TextPlacer } from './free-text.js';
 import { caseTagOf, headerText } from './header.js';
 import { LEDGER_FILE, makePrivateFolder } from './home.js';
 import type { Ledger } from './ledger.js';
+import { isLedgerLost } from './losses.js';
 import { EventReader } from './reader.js';
 import { FORMAT_1_AS_2 } from './schema/format-2.js';
 import { knownVersion, migrate } from './schema/migrations.js';
@@ -21,6 +22,19 @@ const BUSY_MILLISECONDS = 10_000;
 
 /** Opens the home folder's ledger, creating or migrating it as needed. */
 export function openLedger(home: string, clock: Clock = systemClock): Ledger {
+  refuseLostLedger(home);
+  return openOrBeginLedger(home, clock);
+}
+
+function refuseLostLedger(home: string): void {
+  if (!isLedgerLost(home)) return;
+  throw new PlainError(
+    `${home} has been used, but its ${LEDGER_FILE} is gone or empty. Bring it back with "countersign audit restore", or run "countersign accept ledger" to begin a new record.`,
+  );
+}
+
+/** The same, even where an earlier ledger was lost. */
+export function openOrBeginLedger(home: string, clock: Clock = systemClock): Ledger {
   makePrivateFolder(home);
   const path = join(home, LEDGER_FILE);
   return connect(path, {}, (db) => {
@@ -68,6 +82,7 @@ export function readSnapshot<T>(home: string, work: (snapshot: EventReader) => T
 /** The path of a ledger that must be there already: a mistyped folder must not pass for an empty record. */
 export function existingLedger(home: string): string {
   const path = join(home, LEDGER_FILE);
+  refuseLostLedger(home);
   if (!existsSync(path)) throw new PlainError(`There is no ledger in ${home}. Is COUNTERSIGN_HOME right?`);
   return path;
 }

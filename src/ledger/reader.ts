@@ -70,6 +70,10 @@ export class EventReader {
     return this.#head.get() ?? { ...EMPTY_HEAD };
   }
 
+  lastEventAt(): string | null {
+    return this.db.prepare<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? null;
+  }
+
   isErased(caseId: string): boolean {
     return this.#erased.get(caseId) !== undefined;
   }

@@ -107,6 +107,10 @@ export class Library implements Archive {
     return this.parts.catalogue.correct(doc, corrections, actor);
   }
 
+  liftLimits(name: string, actor: Person | null): DocumentInfo[] {
+    return this.parts.catalogue.liftLimits(name, actor);
+  }
+
   /** For a document that was ingested by name or URL. One in the documents folder would only come back. */
   async remove(doc: string, actor: Person | null): Promise<DocumentInfo> {
     const { source, watched, info } = findEntry(this.parts.catalogue.entries(), doc);

@@ -72,7 +72,7 @@ export class OpenShelf implements Shelf {
   private entries(): readonly Entry[] {
     const all = this.parts.entries();
     if (this.closed.length === 0) return all;
-    const open = all.filter((entry) => !this.closed.some((collection) => isInCollection(entry, collection)));
+    const open = all.filter((entry) => !this.closed.some((collection) => isInCollection(entry.info, collection)));
     const names = new Set(open.map((entry) => entry.info.doc));
     // A successor's name must not give away a closed document.
     return open.map((entry) => {

@@ -12,7 +12,7 @@ export type Content =
   | { kind: 'recall'; review: string; change: string }
   | { kind: 'help'; attachments: number }
   | { kind: 'alert'; text: string }
-  | { kind: 'controls'; text: string }
+  | { kind: 'controls'; weaker: readonly string[]; other: readonly string[] }
   | { kind: 'checkpoint'; seq: number; token: string };
 
 export type Kind = Content['kind'];

@@ -15,28 +15,49 @@ export interface PolicyOptions {
 
 export const LONGEST_POLICY = 2_000_000;
 
+/** The parts of a policy's recorded text, in order. */
+const HEADINGS = [
+  "# The firm's file\n",
+  '\n---\n# Filled by settings\n',
+  '\n---\n# The built-in policy, for what those leave out\n',
+  '\n---\n# Shipped rules and examples\n',
+];
+
 /** Lays a firm's YAML over the built-in policy; null is the built-in policy alone. A mistake is a UsageError. */
 export function parsePolicy(text: string | null, { file: name = 'The policy', fill }: PolicyOptions): Policy {
   if (text !== null && text.length > LONGEST_POLICY) {
     throw new UsageError(`${name} is too long: a policy may have ${LONGEST_POLICY.toLocaleString('en')} characters.`);
   }
-  const written = tidy(text ?? '');
+  return buildPolicy(tidy(text ?? ''), name, (own) => gapsFilled(own, fill), shippedPolicy());
+}
+
+/** A policy as it was when it was recorded, with that release's built-in parts. */
+export function readRecordedPolicy(record: string): Policy {
+  const starts = HEADINGS.map((heading, index) => (index === 0 ? 0 : record.lastIndexOf(heading)));
+  const [written = '', filled = '', text = '', kept = ''] = HEADINGS.map(({ length }, index) =>
+    record.slice((starts[index] ?? 0) + length, starts[index + 1]),
+  );
+  const name = 'The recorded policy';
+  // A release that had no such setting let no model clear a hold.
+  const since = overlay(shippedPolicy().file, { screen: { model_may_clear: false } });
+  const file = overlay(since, readYaml(text, name, policyFile).value);
+  return buildPolicy(written, name, () => JSON.parse(filled), { ...JSON.parse(kept), text, file });
+}
+
+function buildPolicy(written: string, name: string, fill: (own: PolicyFile) => PolicyFile, builtIn: Shipped): Policy {
   const source = readYaml(written, name, policyFile);
-  const filled = gapsFilled(source.value, fill);
-  const builtIn = shippedPolicy();
+  const filled = fill(source.value);
   const file = overlay(builtIn.file, { ...filled, ...source.value });
   const { kinds, routineExamples } = keptOf(builtIn, file);
   const firm = buildFirm(file, source);
-  const record = [
-    `# The firm's file\n${written}`,
-    `# Filled by settings\n${JSON.stringify(filled)}`,
-    `# The built-in policy, for what those leave out\n${builtIn.text}`,
-    `# Shipped rules and examples\n${JSON.stringify({ kinds, routineExamples }, null, 1)}`,
-  ].join('\n---\n');
+  const record = [written, JSON.stringify(filled), builtIn.text, JSON.stringify({ kinds, routineExamples }, null, 1)]
+    .map((part, index) => HEADINGS[index] + part)
+    .join('');
 
   const policy: Policy = {
     version: sha256(record),
     text: record,
+    isFirmsOwn: Object.values(source.value).some((value) => value !== undefined),
     firm,
     askInstead: given(file.ask_instead),
     tiers: buildTiers({ source, file, kinds, hours: firm.workingHours }),

@@ -6,6 +6,8 @@ export interface Policy {
   readonly version: string;
   /** All that went into it: the file, the built-in parts that it keeps, and the settings that filled its gaps. */
   readonly text: string;
+  /** The firm's file says something. With no file, or an empty one, the built-in policy is all there is. */
+  readonly isFirmsOwn: boolean;
   readonly firm: Firm;
   /** Whom to ask when the documents have no answer. */
   readonly askInstead: string;

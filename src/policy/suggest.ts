@@ -12,7 +12,7 @@ export function suggest(typed: string, choices: readonly string[]): string {
   return close ? `Did you mean "${best.choice}"?` : `Choose from: ${choices.join(', ')}.`;
 }
 
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let above = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 0; i < a.length; i++) {
     const row = [i + 1];

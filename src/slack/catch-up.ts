@@ -69,11 +69,16 @@ export class CatchUp {
 
   /** Call it while connected. */
   tick(): void {
-    if (this.state === 'reading' || Date.now() < this.restUntil) return;
+    if (this.state === 'reading' || performance.now() < this.restUntil) return;
     const { cases } = this.listener;
     const heard = Number(cases.bookmark(BOOKMARK));
-    this.restUntil = Date.now() + this.restMs;
-    if (this.state === 'level') cases.setBookmark(BOOKMARK, String(Math.max(heard, Date.now() - MARGIN_MS)));
+    this.restUntil = performance.now() + this.restMs;
+    if (heard > Date.now() + MARGIN_MS) {
+      // A clock that was ahead wrote it, so nothing is known of what was heard. Reading a question again is harmless.
+      const firstStart = Date.parse(cases.ledger.eventsAfter(0, ['bot.started'])[0]?.at ?? '') || 0;
+      cases.setBookmark(BOOKMARK, String(Math.min(firstStart, Date.now())));
+      this.fallBehind();
+    } else if (this.state === 'level') cases.setBookmark(BOOKMARK, String(Math.max(heard, Date.now() - MARGIN_MS)));
     else void this.read(heard);
   }
 

@@ -82,7 +82,7 @@ export class SlackConnection {
     access: SlackAccess,
     private readonly parts: SlackParts,
     private readonly client: WebClient,
-    workspace: Workspace,
+    private readonly workspace: Workspace,
   ) {
     const { cases, policy, pause, library, key, log, pace, onFatal } = parts;
     const onError = (error: unknown): void => this.onError(error);
@@ -169,6 +169,14 @@ export class SlackConnection {
     if (!(this.receiver instanceof HTTPReceiver) || !this.listening) return false;
     this.receiver.requestListener(request, response);
     return true;
+  }
+
+  /** Whether the bot is among the channel's latest writers. */
+  async hasPostedIn(channel: string): Promise<boolean> {
+    const { messages = [] } = await this.client.conversations
+      .history({ channel, limit: 100 })
+      .catch(() => ({ messages: [] }));
+    return messages.some(({ user, subtype }) => user === this.workspace.botUser && subtype === undefined);
   }
 
   /** Tells compliance without the outbox, for when the ledger itself cannot be written. */

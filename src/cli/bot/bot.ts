@@ -5,6 +5,11 @@ import { idleCollections } from '../../cases/admission.js';
 import { Pause } from '../../cases/pause.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
+import { ASSUMED_PRICE } from '../../cases/transition.js';
+import { recordStart } from '../../controls/changes.js';
+import { announceKeptLimits, tightenHolds, warnOfClosedSources } from '../../controls/limits.js';
+import { announceLostHome, announceLostOriginals, refuseLostPolicy } from '../../controls/losses.js';
+import { ApproverWatch, ClockWatch, lastRecordedAt } from '../../controls/watches.js';
 import { postDailyCheckpoint } from '../../desk/checkpoints.js';
 import { ledgerBroke } from '../../desk/pause.js';
 import { recallOutdated } from '../../desk/recall.js';
@@ -19,9 +24,11 @@ import { lockHome } from '../../ledger/lock.js';
 import type { Model } from '../../models/chat.js';
 import { gapsIn } from '../../policy/gaps.js';
 import { SLACK_PACE, type SlackAccess, SlackConnection, type SlackPace } from '../../slack/connection.js';
+import { misspeltSettings } from '../setting-names.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
 import { signingKey } from '../wiring/key.js';
 import { docsFolder, unwantedSamples } from '../wiring/library.js';
+import { masks } from '../wiring/models.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
 import { DiskWatch } from './disk.js';
@@ -62,11 +69,11 @@ export class Bot {
   private readonly jobs = new Jobs((error) => this.onError(error));
   /** Run in reverse by `stop`. */
   private readonly closers: (() => unknown)[] = [];
-  /** Each is logged once, though every rescan meets it. */
-  private readonly unreadable = new Set<string>();
+  private readonly warned = new Set<string>();
   private fail: (error: unknown) => void = () => {};
   private slack: SlackConnection | undefined;
   private disk: DiskWatch | undefined;
+  private approvers: ApproverWatch | undefined;
 
   constructor(
     private readonly env: Environment,
@@ -83,6 +90,7 @@ export class Bot {
   /** Resolves once the library is searchable and Slack is connected. Call `stop` afterwards, even if it throws. */
   async start(access: SlackAccess): Promise<void> {
     const { env, log, pace, settings, standIns } = this;
+    for (const warning of misspeltSettings(env)) log.warn({}, warning);
     const policy = loadPolicyFor(env);
     const gaps = gapsIn(policy);
     if (gaps.length > 0) throw new UsageError(gaps.join('\n'));
@@ -90,6 +98,8 @@ export class Bot {
     const home = homeFolder(env);
     const lock = lockHome(home);
     this.closers.push(() => lock.release());
+    refuseLostPolicy(home, policy);
+    const lastRecorded = lastRecordedAt(home);
     await this.listen();
     const researcher = await openResearcher(env, { ...standIns, policy, warn: (message) => log.warn({}, message) });
     await this.keep(researcher.close);
@@ -113,9 +123,11 @@ export class Bot {
     this.slack = slack;
     this.disk = new DiskWatch(slack);
     await this.requireApprovers(slack);
-    await Promise.all([this.verify(slack), this.rescan(researcher)]);
+    await Promise.all([this.verify(slack), this.rescan(researcher, slack)]);
+    await announceLostHome(slack.desk, (channel) => slack.hasPostedIn(channel));
     this.jobs.signal.throwIfAborted();
-    this.recordStart(researcher);
+    this.recordStart(researcher, slack, key);
+    this.watchControls(slack, lastRecorded);
     announceRestore(slack.desk);
 
     const runner = { ...researcher, pause, directory: slack.directory, random: standIns.random ?? Math.random };
@@ -172,6 +184,7 @@ export class Bot {
     if (!slack?.connected) return ['Slack is not connected.'];
     return [
       ...(slack.desk.pause.ledgerBroken ? ['The ledger failed verification.'] : []),
+      ...(this.approvers?.problems ?? []),
       ...(disk?.failing ? ['The ledger cannot be written.'] : []),
     ];
   }
@@ -185,10 +198,22 @@ export class Bot {
     }
   }
 
-  private recordStart({ cases, policy, library, models, skipped, embeddings }: OpenResearcher): void {
+  private recordStart(researcher: OpenResearcher, { desk }: SlackConnection, { publicKey }: SigningKey): void {
+    const { cases, policy, library, models, skipped, embeddings } = researcher;
     const names = models.map(({ provider, name }) => `${provider}/${name}`);
-    const data = { version: VERSION, models: names, embeddings, policy: policy.version, skipped };
-    cases.ledger.append({ type: 'bot.started', case: null, actor: null, data });
+    const safeguards = { 'Masking of identifiers': masks(this.env) };
+    recordStart(desk, {
+      version: VERSION,
+      models: names,
+      embeddings,
+      policy: policy.version,
+      skipped,
+      publicKey,
+      safeguards,
+    });
+    if (this.env.COUNTERSIGN_POLICY && !policy.isFirmsOwn) {
+      this.log.warn({}, `${this.env.COUNTERSIGN_POLICY} says nothing, so the built-in policy applies.`);
+    }
     for (const check of skipped) this.log.warn({}, `Risk screen: ${check}`);
     if (unwantedSamples(this.env).length > 0) {
       this.log.warn({}, 'The fictional sample documents are left out. Set COUNTERSIGN_DOCS to the firm’s own folder.');
@@ -199,9 +224,31 @@ export class Bot {
         this.log.info({ case: c.id, actor: actor?.id, cause: c.ending?.cause ?? undefined }, type);
     });
     cases.onRecorded((c, event) => {
-      if (event.type === 'model.called' && event.data.error)
-        this.log.warn({ case: c.id, provider: event.data.provider }, 'model call failed');
+      if (event.type !== 'model.called') return;
+      const { error, provider, requestedModel: model, usage } = event.data;
+      if (error) this.log.warn({ case: c.id, provider }, 'model call failed');
+      else if (usage.costUsd === null) {
+        this.warnOnce({ provider, model, assumed: ASSUMED_PRICE }, 'the spending cap assumes this model’s price');
+      }
     });
+  }
+
+  /** Runs before Slack is heard, so that no click meets a waiting case under its older, laxer terms. */
+  private watchControls({ desk }: SlackConnection, lastRecorded: string | null): void {
+    tightenHolds(desk);
+    const lost = announceLostOriginals(desk);
+    if (lost) this.log.warn({}, lost);
+    const clock = new ClockWatch(desk, lastRecorded);
+    const approvers = new ApproverWatch(desk);
+    this.approvers = approvers;
+    this.jobs.repeat(this.pace.tick, () => clock.check());
+    this.jobs.repeatLater(this.pace.tick * 10, () => approvers.check());
+  }
+
+  private warnOnce(fields: Record<string, unknown>, message: string): void {
+    const warning = JSON.stringify([fields, message]);
+    if (!this.warned.has(warning)) this.log.warn(fields, message);
+    this.warned.add(warning);
   }
 
   private schedule(researcher: OpenResearcher, slack: SlackConnection, queue: WorkQueue, key: SigningKey): void {
@@ -214,7 +261,7 @@ export class Bot {
     jobs.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
     jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
-    jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher));
+    jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));
     jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
   }
 
@@ -227,17 +274,17 @@ export class Bot {
     ledgerBroke(desk, problems);
   }
 
-  private async rescan({ library }: OpenResearcher): Promise<void> {
+  private async rescan({ library }: OpenResearcher, { desk }: SlackConnection): Promise<void> {
     await library.sync(docsFolder(this.env), {
       except: unwantedSamples(this.env),
       signal: this.jobs.signal,
       onResult: ({ doc, status, pages, message }) => {
         if (status === 'indexed') this.log.info({ doc, pages, note: message || undefined }, 'indexed');
-        if (status !== 'failed' || this.unreadable.has(`${doc} ${message}`)) return;
-        this.unreadable.add(`${doc} ${message}`);
-        this.log.warn({ doc, cause: message }, 'a document could not be read');
+        if (status === 'failed') this.warnOnce({ doc, cause: message }, 'a document could not be read');
       },
     });
+    announceKeptLimits(desk);
+    warnOfClosedSources(desk, library.shelf().documents());
   }
 
   private onError(error: unknown): void {

@@ -44,6 +44,15 @@ export function register(program: Command, env: Environment): void {
     });
 
   docs
+    .command('lift')
+    .description('lift the limits that a document, or all in a folder, kept from a collection it left; on the record')
+    .argument('<doc or folder>')
+    .action(async (name: string) => {
+      const lifted = await withLibrary(env, { embedder: null }, (library) => library.liftLimits(name, operator()));
+      for (const document of lifted) show(document);
+    });
+
+  docs
     .command('remove')
     .description('take a document out of search, on the record; it can still be cited')
     .argument('<doc>')
@@ -83,5 +92,8 @@ function parseStatus(text: string): DocumentStatus {
 function describe(document: DocumentInfo): string {
   const { doc, title, date, kind, pages, collection } = document;
   const size = kind === 'table' ? 'table' : `${pages} ${pages === 1 ? 'page' : 'pages'}`;
-  return [doc, title, date, size, collection && `in ${collection}`, statusNote(document)].filter(Boolean).join(' · ');
+  const former = document.formerCollections && `once in ${document.formerCollections.join(', ')}`;
+  return [doc, title, date, size, collection && `in ${collection}`, former, statusNote(document)]
+    .filter(Boolean)
+    .join(' · ');
 }

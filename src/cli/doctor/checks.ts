@@ -3,9 +3,13 @@ import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { verifyLive } from '../../audit/verify-live.js';
 import { idleCollections } from '../../cases/admission.js';
+import { refuseLostPolicy } from '../../controls/losses.js';
+import { describeLostOriginals, isLedgerLost, lostOriginals } from '../../ledger/losses.js';
+import { existingLedger, readSnapshot } from '../../ledger/open.js';
 import { gapsIn } from '../../policy/gaps.js';
 import { setupProblems } from '../../slack/inspect.js';
 import { logFor } from '../bot/log.js';
+import { misspeltSettings } from '../setting-names.js';
 import { type Environment, homeFolder } from '../settings.js';
 import { signingKey } from '../wiring/key.js';
 import { docsFolder, withLibrary } from '../wiring/library.js';
@@ -18,7 +22,11 @@ const LOW_DISK_BYTES = 2 ** 30;
 
 export async function* checkSettings(env: Environment): AsyncGenerator<Note> {
   maxStepsFor(env);
+  yield* misspeltSettings(env).map(warning);
   const policy = loadPolicyFor(env);
+  refuseLostPolicy(homeFolder(env), policy);
+  if (env.COUNTERSIGN_POLICY && !policy.isFirmsOwn)
+    yield warning(`${env.COUNTERSIGN_POLICY} says nothing, so the built-in policy applies.`);
   yield ok(
     `The policy is ${env.COUNTERSIGN_POLICY ?? 'the built-in one'}, with the tiers ${policy.tiers.map(({ name }) => name).join(', ')}.`,
   );
@@ -63,13 +71,16 @@ export async function* checkIndex(env: Environment): AsyncGenerator<Note> {
 
 export async function* checkLedger(env: Environment): AsyncGenerator<Note> {
   const home = homeFolder(env);
-  if (!existsSync(join(home, 'ledger.db')))
+  if (!existsSync(join(home, 'ledger.db')) && !isLedgerLost(home))
     return yield ok(`There is no ledger in ${home} yet. The first start makes one.`);
+  existingLedger(home);
   signingKey(env, home);
   const { ok: sound, events, problems } = await verifyLive(home);
   yield sound
     ? ok(`${events} events in ${home} verify.`)
     : failed(`${problems.join(' ')} Keep a copy of ${home} as evidence, then use "countersign audit restore".`);
+  const lost = readSnapshot(home, (ledger) => lostOriginals(ledger, home));
+  if (lost.length > 0) yield failed(describeLostOriginals(lost));
   const { bavail, bsize } = await statfs(home);
   if (bavail * bsize < LOW_DISK_BYTES)
     yield warning(`Under 1 GB is free for ${home}. A full disk stops all answers, so make room.`);

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { ASSUMED_PRICE } from '../../cases/transition.js';
 import type { ModelCall } from '../../domain/research.js';
 import { type Chat, type Message, type Model, ModelError } from '../../models/chat.js';
 import { TOOL_DEFINITIONS } from '../../tools/toolbox.js';
@@ -33,7 +34,7 @@ async function* tryModel(model: Model, prefix: string, trial: Trial): AsyncGener
   if (first.status === 'failed') return;
   if (calls.at(-1)?.usage.costUsd === null) {
     yield warning(
-      `The price of ${name} is unknown, so the daily spend cap cannot count it. Set ${prefix}PRICE_INPUT and ${prefix}PRICE_OUTPUT.`,
+      `The price of ${name} is unknown, so the daily spend cap assumes $${ASSUMED_PRICE.input} and $${ASSUMED_PRICE.output} a million tokens. Set ${prefix}PRICE_INPUT and ${prefix}PRICE_OUTPUT.`,
     );
   }
   const remedy =

@@ -1,9 +1,11 @@
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, UsageError } from '../../domain/errors.js';
+import { messageOf, PlainError, UsageError } from '../../domain/errors.js';
 import { KEY_FILE, makePrivateFolder } from '../../ledger/home.js';
 import { newKeyPem, parseSigningKey, type SigningKey } from '../../ledger/key.js';
+import { hadKey, hasLedger } from '../../ledger/losses.js';
+import { readSnapshot } from '../../ledger/open.js';
 import { decodeText } from '../../library/read/bytes.js';
 import { type Environment, readSettings } from '../settings.js';
 
@@ -12,11 +14,18 @@ export function signingKey(env: Environment, home: string): SigningKey {
   const { COUNTERSIGN_SIGNING_KEY: supplied } = readSettings(env, { COUNTERSIGN_SIGNING_KEY: z.string().optional() });
   if (supplied !== undefined) return suppliedKey(supplied);
   const path = join(home, KEY_FILE);
-  if (!existsSync(path)) {
-    makePrivateFolder(home);
-    createKey(path);
+  if (isKeyLost(env, home)) {
+    throw new PlainError(
+      `The key that has signed this ledger is gone: there is no ${path}, and COUNTERSIGN_SIGNING_KEY is not set. Put it back, or run "countersign accept key" to make a new one.`,
+    );
   }
+  if (!existsSync(path)) createKey(home);
   return parseSigningKey(readFileSync(path, 'utf8'), path);
+}
+
+export function isKeyLost(env: Environment, home: string): boolean {
+  if (env.COUNTERSIGN_SIGNING_KEY || existsSync(join(home, KEY_FILE))) return false;
+  return hasLedger(home) && readSnapshot(home, hadKey);
 }
 
 function suppliedKey(setting: string): SigningKey {
@@ -33,7 +42,9 @@ function suppliedKey(setting: string): SigningKey {
 }
 
 /** A link appears whole and never replaces a file, so two first runs at once agree on one key. */
-function createKey(path: string): void {
+export function createKey(home: string): void {
+  makePrivateFolder(home);
+  const path = join(home, KEY_FILE);
   const draft = `${path}.${process.pid}`;
   writeFileSync(draft, newKeyPem(), { mode: 0o600, flush: true });
   try {

@@ -111,7 +111,7 @@ function tuningFor(env: Environment, prefix: string, defaults: Tuning): Tuning {
 }
 
 /** Refuses to give the look of privacy while the same text goes out unmasked to be embedded. */
-function masks(env: Environment): boolean {
+export function masks(env: Environment): boolean {
   const on = optional(env, 'MASK_IDENTIFIERS', oneOf(['on', 'off'])) === 'on';
   if (on && ['openai', 'gemini', 'openrouter'].includes(env.EMBEDDINGS ?? '')) {
     throw new UsageError(`MASK_IDENTIFIERS does not cover EMBEDDINGS=${env.EMBEDDINGS}. Set EMBEDDINGS=local.`);

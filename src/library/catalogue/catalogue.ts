@@ -4,7 +4,7 @@ import { UsageError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
 import type { Ledger } from '../../ledger/ledger.js';
 import type { Summary } from '../store/version.js';
-import { type Corrections, collectionOf, type Entry, fileName, type Place } from './entry.js';
+import { type Corrections, collectionOf, collectionsOf, type Entry, fileName, fold, type Place } from './entry.js';
 import { findEntry, uniqueName } from './names.js';
 
 export interface Arrival {
@@ -13,6 +13,8 @@ export interface Arrival {
   summary: Summary;
   /** The source that the document had, if it has moved. */
   movedFrom?: string;
+  /** The collections that it may have come from, if no document stood in its place. */
+  origins: readonly string[];
   /** Other files of the same name that are about to arrive. */
   namesakes: readonly Place[];
 }
@@ -38,6 +40,11 @@ export class Catalogue {
       retiredFrom: db
         .prepare<[string], string>(`SELECT body FROM retired_versions WHERE body ->> 'source' = ? ORDER BY rowid`)
         .pluck(),
+      removed: db
+        .prepare<[], string>(
+          `SELECT body FROM retired_versions WHERE body ->> 'source' NOT IN (SELECT source FROM documents)`,
+        )
+        .pluck(),
       allRetired: db.prepare<[], string>('SELECT sha256 FROM retired_versions').pluck(),
     };
   }
@@ -59,6 +66,11 @@ export class Catalogue {
     return this.sql.retiredFrom.all(source).map(parse);
   }
 
+  /** The documents that left the library, and have no later version in their place. */
+  removed(): Entry[] {
+    return this.sql.removed.all().map(parse);
+  }
+
   /** The hashes of the versions that have left the library. */
   departed(): string[] {
     const current = new Set(this.entries().map((entry) => entry.info.sha256));
@@ -75,7 +87,8 @@ export class Catalogue {
       if (previous) this.sql.delete.run(previous.source);
       const doc = uniqueName(place, [...this.namesakes(place), ...arrival.namesakes]);
       const info = { ...(sameVersion ? previous.info : describe(arrival)), ...corrections };
-      const entry = { ...place, corrections, info: { ...info, doc, collection: collectionOf(place) } };
+      const origins = previous ? collectionsOf(previous.info) : arrival.origins;
+      const entry = { ...place, corrections, info: placeIn({ ...info, doc }, collectionOf(place), origins) };
       if (sameVersion) this.update(previous, entry, actor);
       else this.add(entry, previous, actor);
       this.rename(place, actor, arrival.namesakes);
@@ -108,6 +121,21 @@ export class Catalogue {
         changes.supersededBy = null;
       }
       return this.amend(entry, changes, actor);
+    });
+  }
+
+  /** Frees a document, or every document of a collection, from the limits of the collections that it has left. */
+  liftLimits(name: string, actor: Person | null): DocumentInfo[] {
+    return this.ledger.transact(() => {
+      const inFolder = this.entries().filter(({ path }) => fold(path).startsWith(`${fold(name).replace(/\/$/, '')}/`));
+      const named = inFolder.length > 0 ? inFolder : [findEntry(this.entries(), name)];
+      const kept = named.filter(({ info }) => info.formerCollections);
+      if (kept.length === 0) throw new UsageError(`${name} keeps no limit from another collection.`);
+      return kept.map((entry) => {
+        const info = placeIn(entry.info, entry.info.collection, []);
+        this.update(entry, { ...entry, info }, actor);
+        return info;
+      });
     });
   }
 
@@ -181,6 +209,15 @@ export class Catalogue {
   private save(entry: Entry): void {
     this.sql.put.run(entry.source, JSON.stringify(entry));
   }
+}
+
+function placeIn(
+  { formerCollections: _, ...info }: Omit<DocumentInfo, 'collection'>,
+  collection: string | null,
+  origins: readonly string[],
+): DocumentInfo {
+  const former = [...new Set(origins)].filter((name) => fold(name) !== fold(collection ?? ''));
+  return { ...info, collection, ...(former.length > 0 && { formerCollections: former.sort() }) };
 }
 
 function parse(body: string): Entry {

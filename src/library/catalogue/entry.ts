@@ -26,10 +26,14 @@ export function collectionOf({ path }: Place): string | null {
   return path.includes('/') ? path.slice(0, path.indexOf('/')) : null;
 }
 
-/** Case is ignored, so that a policy's "HR" closes the folder "hr". A deeper folder can be named too. */
-export function isInCollection({ path }: Place, collection: string): boolean {
-  const folder = collection.replaceAll('\\', '/').replace(/^\.?\/+|\/+$/g, '');
-  return fold(path).startsWith(`${fold(folder)}/`);
+/** Whether a limit on the collection applies. Case is ignored, so that a policy's "HR" closes the folder "hr". */
+export function isInCollection(info: Pick<DocumentInfo, 'collection' | 'formerCollections'>, name: string): boolean {
+  return collectionsOf(info).some((collection) => fold(collection) === fold(name));
+}
+
+/** The collection that holds the document, and those that it has left. */
+export function collectionsOf(info: Pick<DocumentInfo, 'collection' | 'formerCollections'>): string[] {
+  return [...(info.collection === null ? [] : [info.collection]), ...(info.formerCollections ?? [])];
 }
 
 export function fold(name: string): string {

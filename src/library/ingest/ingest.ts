@@ -5,6 +5,7 @@ import { messageOf, PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
 import { type Entry, fileName, type Place } from '../catalogue/entry.js';
+import { Origins } from '../catalogue/origins.js';
 import { formatOf, isReadable, MAX_FILE_BYTES, READABLE_EXTENSIONS } from '../read/formats.js';
 import type { Store } from '../store/store.js';
 import { download, isUrl, nameInUrl, TOO_LARGE } from './download.js';
@@ -40,6 +41,7 @@ export class Ingest {
   private readonly vanished = new Set<Entry>();
   private readonly arriving = new Map<string, Place[]>();
   private readonly scans: PlannedFile[] = [];
+  private origins: Origins | undefined;
   private scanning = 0;
   private total = 0;
 
@@ -50,7 +52,16 @@ export class Ingest {
 
   async run(targets: readonly string[]): Promise<IngestResult[]> {
     const urls = [...new Set(targets.filter(isUrl))];
-    const plan = await this.plan(targets.filter((target) => !isUrl(target)));
+    const { catalogue } = this.parts;
+    // Taken before the walk, so that a file which another process adds meanwhile is not thought to have vanished.
+    const before = catalogue.entries();
+    const plan = await this.plan(
+      targets.filter((target) => !isUrl(target)),
+      before,
+    );
+    if (urls.length > 0 || plan.files.some(({ entry }) => !entry)) {
+      this.origins = new Origins({ before, vanished: plan.vanished, removed: catalogue.removed() });
+    }
     this.total = plan.files.length + plan.faults.length + urls.length;
     for (const entry of plan.vanished) this.vanished.add(entry);
     for (const { place } of plan.files) this.arriving.set(fileName(place), [...this.namesakes(place), place]);
@@ -75,10 +86,9 @@ export class Ingest {
     });
   }
 
-  private async plan(paths: readonly string[]): Promise<Plan> {
-    const { home, catalogue, store } = this.parts;
-    // Taken before the walk, so that a file which another process adds meanwhile is not thought to have vanished.
-    const known = { entries: catalogue.entries(), store, documentsFolder: resolve(this.options.documentsFolder) };
+  private async plan(paths: readonly string[], entries: readonly Entry[]): Promise<Plan> {
+    const { home, store } = this.parts;
+    const known = { entries, store, documentsFolder: resolve(this.options.documentsFolder) };
     const plans: Plan[] = [];
     for (const target of new Set(paths.map((path) => resolve(path)))) {
       const plan = planFor(target, await walk(target, resolve(home)), known);
@@ -160,7 +170,8 @@ export class Ingest {
 
   private admit(place: Place, { sha256, summary }: Read, known: Entry | undefined): IngestResult {
     const settled = known?.info.sha256 === sha256 && samePlace(known, place);
-    const arrival = { place, sha256, summary, movedFrom: known?.source, namesakes: this.namesakes(place) };
+    const origins = known ? [] : (this.origins?.collectionsFor(place, sha256) ?? []);
+    const arrival = { place, sha256, summary, origins, movedFrom: known?.source, namesakes: this.namesakes(place) };
     const { entry, previous } = settled
       ? { entry: known, previous: known }
       : this.parts.catalogue.admit(arrival, this.options.actor ?? null);

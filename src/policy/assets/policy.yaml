@@ -50,8 +50,9 @@ tiers:
     #   - Can I quote the staff rate to a contractor?
   - name: sensitive
     kinds: [suspicious_activity, inside_information, conflict_of_interest, way_around_control]
+    # An answer about a suspicion, given in an open channel, could tip off its subject.
+    delivery: private
     # quorum: 2
-    # delivery: private
 # More examples for the classifier. `countersign policy examples` prints officers' marks in this form.
 # examples:
 #   high_stakes:

@@ -17,7 +17,7 @@ import {
 import { cardView } from '../views/card.js';
 import type { SlackLinks } from '../views/links.js';
 import { type Message, simplified, toMessages } from '../views/messages.js';
-import { checkpointView, helpView, nudgeView } from '../views/notices.js';
+import { checkpointView, controlsView, helpView, nudgeView } from '../views/notices.js';
 import { recallView, reviewView } from '../views/reviews.js';
 import { line, rich } from '../views/rich.js';
 import { type AnswerDelivery, progressView } from '../views/steps.js';
@@ -31,7 +31,7 @@ interface Sources {
 
 const VIEWS: { [K in Kind]: (content: ContentOf<K>, sources: Sources) => KnownBlock[] } = {
   alert: ({ text }) => rich(line(text)),
-  controls: ({ text }) => rich(line(text)),
+  controls: controlsView,
   help: ({ attachments }) => helpView(attachments),
   checkpoint: checkpointView,
   recall: (content, { desk, links }) => recallView(content, recalled(desk.cases, content.review), links),

@@ -23,6 +23,24 @@ export function nudgeView(c: Case, { stage, to }: ContentOf<'nudge'>, links: Sla
   ];
 }
 
+/** The rest are in the ledger's event. */
+const CHANGES_SHOWN = 25;
+
+export function controlsView({ weaker, other }: ContentOf<'controls'>): KnownBlock[] {
+  const listed = (title: string, changes: readonly string[]): KnownBlock[] => {
+    const more = changes.length > CHANGES_SHOWN ? [`And ${changes.length - CHANGES_SHOWN} more, on the record.`] : [];
+    const shown = [...changes.slice(0, CHANGES_SHOWN).map((change) => excerpt(change, 600)), ...more];
+    return titled(
+      title,
+      shown.map((change) => bullet(change)),
+    );
+  };
+  return [
+    ...listed('⚠️ Controls that got weaker', weaker),
+    ...listed(weaker.length > 0 ? 'Other changes' : 'A change to Countersign’s controls', other),
+  ];
+}
+
 export function checkpointView({ seq, token }: ContentOf<'checkpoint'>): KnownBlock[] {
   return [
     ...rich(line(bold('🔏 Ledger checkpoint'), ` at event ${seq}`), { shape: 'code', spans: [{ text: token }] }),
