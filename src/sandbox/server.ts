@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, PlainError } from '../domain/errors.js';
 import { HttpError, isLocal, sendJson } from './http.js';
 import type { Page } from './page/page.js';
@@ -43,6 +44,7 @@ async function route(
     case 'respond':
       return services.api.serveResponseUrl(services.responseUrls, name, request, response);
     case 'upload':
+      await sleep(services.api.faults.faultFor('upload', {}).delayMs ?? 0);
       await services.uploads.receive(name, request);
       response.end('OK');
       return;

@@ -1,10 +1,12 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import { type Case, messageTs } from '../cases/case.js';
+import type { Directory } from '../cases/directory.js';
 import type { CaseStore } from '../cases/store.js';
 import { failureOf } from './client.js';
 import { type Conversation, type Intake, slackMessage } from './intake.js';
 import { messagesIn, withRetries } from './reads.js';
+import { unmarkIfPerson } from './through-app.js';
 
 const BOOKMARK = 'heard_until';
 /** A dead socket takes about half a minute to show, so the last minute is never taken as heard. */
@@ -33,6 +35,7 @@ interface Gap {
 export interface Listener {
   client: WebClient;
   cases: CaseStore;
+  directory: Directory;
   intake: Intake;
   botUser: string;
 }
@@ -181,7 +184,7 @@ async function checkThread(listener: Listener, c: Case, gap: Gap, signal: AbortS
 
 /** Oldest first. */
 async function read(
-  { client }: Listener,
+  { client, directory, botUser }: Listener,
   query: Parameters<typeof messagesIn>[1],
   signal: AbortSignal,
 ): Promise<Said[]> {
@@ -189,7 +192,7 @@ async function read(
   signal.throwIfAborted();
   for await (const message of messagesIn(client, query, withRetries)) {
     const { data } = parent.safeParse(message);
-    if (data) messages.push(data);
+    if (data) messages.push(await unmarkIfPerson(directory, botUser, data));
   }
   signal.throwIfAborted();
   return messages.sort((a, b) => Number(a.ts) - Number(b.ts));

@@ -21,6 +21,7 @@ import { listenAtHome } from './listeners/home.js';
 import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
 import { Socket } from './socket.js';
+import { unmarkIfPerson } from './through-app.js';
 import { createLinks, identify, tokenRefused, type Workspace } from './workspace.js';
 
 export type SlackAccess = { botToken: string; apiUrl?: string; dispatcher?: Dispatcher } & (
@@ -92,7 +93,7 @@ export class SlackConnection {
     this.directory = directory;
     this.desk = { cases, policy, pause, directory };
     this.intake = new Intake(cases, botUser);
-    this.catchUp = new CatchUp({ client, cases, intake: this.intake, botUser }, pace.catchUp, onError);
+    this.catchUp = new CatchUp({ client, cases, directory, intake: this.intake, botUser }, pace.catchUp, onError);
     this.sender = new Sender({
       desk: this.desk,
       client,
@@ -123,7 +124,7 @@ export class SlackConnection {
     const process = app.processEvent.bind(app);
     app.processEvent = async (event) => {
       if (!isMessage(event)) return process(event);
-      this.store(event);
+      await this.store(event, botUser);
       await event.ack();
     };
     const deps = {
@@ -204,11 +205,11 @@ export class SlackConnection {
   }
 
   /** A throw leaves the event unacknowledged, and Slack sends it again. */
-  private store({ body, retryNum }: ReceiverEvent): void {
+  private async store({ body, retryNum }: ReceiverEvent, botUser: string): Promise<void> {
     const { event } = body;
     if (body.is_ext_shared_channel) this.directory.forgetChannel(event.channel);
     try {
-      this.intake.event(event);
+      this.intake.event(await unmarkIfPerson(this.directory, botUser, event));
     } catch (error) {
       this.parts.onError(error);
       this.catchUp.fallBehind();

@@ -89,12 +89,12 @@ export class SlackDirectory implements Directory {
     };
   }
 
-  /** Slack leaves deactivated people out of a group. */
+  /** Slack leaves deactivated people out of a group, and has no groups on its free plan. */
   private group(id: string, freshness: keyof Freshness): Promise<string[]> {
     return this.cached(`group ${id}`, this.freshness[freshness], async () => {
       const { users = [] } = await this.client.usergroups.users.list({ usergroup: id });
       return users;
-    }).catch(nobodyIf('no_such_subteam'));
+    }).catch(nobodyIf('no_such_subteam', 'plan_upgrade_required', 'paid_teams_only'));
   }
 
   private ifActive(id: string): Promise<string[]> {
@@ -113,9 +113,9 @@ export class SlackDirectory implements Directory {
 }
 
 /** One mistyped or departed approver must not stop the others from deciding. */
-function nobodyIf(cause: string): (error: unknown) => string[] {
+function nobodyIf(...causes: string[]): (error: unknown) => string[] {
   return (error) => {
-    if (failureOf(error)?.cause === cause) return [];
+    if (causes.includes(failureOf(error)?.cause ?? '')) return [];
     throw error;
   };
 }

@@ -1,4 +1,5 @@
 import type { WebClient } from '@slack/web-api';
+import { explainRefusedUpload } from './client.js';
 import { withRetries } from './reads.js';
 import { notification } from './views/text.js';
 
@@ -13,5 +14,7 @@ export async function sendFile(
   { name, content, comment }: { name: string; content: Buffer; comment: string },
 ): Promise<void> {
   const channel_id = await withRetries(() => directChannel(client, user));
-  await client.filesUploadV2({ channel_id, filename: name, file: content, initial_comment: notification(comment) });
+  await client
+    .filesUploadV2({ channel_id, filename: name, file: content, initial_comment: notification(comment) })
+    .catch(explainRefusedUpload);
 }

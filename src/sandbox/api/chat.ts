@@ -57,6 +57,7 @@ function ownMessage(workspace: Workspace, args: Arguments, refusal: string): Mes
 
 function update(args: Arguments, { workspace }: Installation): Wire {
   const previous = ownMessage(workspace, args, 'cant_update_message');
+  if (workspace.directory.restrictions.noEdits) throw new SlackError('edit_window_closed');
   const { content, treatment, warning } = readMessage(args, 'update');
   const message = workspace.revise(previous, content, treatment);
   const { channel, ts, text } = message;
@@ -65,6 +66,7 @@ function update(args: Arguments, { workspace }: Installation): Wire {
 
 function remove(args: Arguments, { workspace }: Installation): Wire {
   const message = ownMessage(workspace, args, 'cant_delete_message');
+  if (workspace.directory.restrictions.noDeletes) throw new SlackError('cant_delete_message');
   workspace.remove(message);
   return { channel: message.channel, ts: message.ts };
 }

@@ -69,6 +69,7 @@ function listConversations(args: Arguments, { workspace: { directory }, grants }
 }
 
 function listGroup(args: Arguments, { workspace }: Installation): Wire {
+  if (workspace.directory.restrictions.freePlan) throw new SlackError('plan_upgrade_required');
   const group = workspace.directory.groups.get(String(args.usergroup));
   if (!group) throw new SlackError('no_such_subteam');
   return { users: group.members };

@@ -31,7 +31,8 @@ export class Uploads {
     upload.bytes = type.startsWith('multipart/form-data') ? await fileInForm(body, type) : body;
   }
 
-  private start(args: Arguments, { url }: Installation): Wire {
+  private start(args: Arguments, { url, workspace }: Installation): Wire {
+    if (workspace.directory.restrictions.noUploads) throw new SlackError('file_uploads_disabled');
     const { filename, length } = readArguments(startSchema, args);
     if (length > MAX_FILE_BYTES) throw new SlackError('file_upload_size_restricted');
     const id = newId('F');

@@ -1,4 +1,4 @@
-import type { Channel, ChannelSeed, Directory, Person, PersonSeed } from '../workspace/directory.js';
+import type { Channel, ChannelSeed, Directory, Person, PersonSeed, Restrictions } from '../workspace/directory.js';
 import { newId } from '../workspace/ids.js';
 import { CHANNELS } from '../workspace-seed.js';
 
@@ -32,6 +32,11 @@ export class Admin {
 
   setGroup(id: string, members: string[]): void {
     this.directory.setGroup(id, members);
+  }
+
+  /** Replaces any earlier restrictions. */
+  restrict(restrictions: Restrictions): void {
+    this.directory.restrictions = restrictions;
   }
 
   join(channel: string, person: string): void {

@@ -17,7 +17,7 @@ export class Faults {
     });
   }
 
-  /** Asks the hook about each call of a method, of `response_url`, or of `*`. Gives a function that ends it. */
+  /** Asks the hook about each call of a method, `response_url`, `upload` (a delay only) or `*`. Gives its undoing. */
   on(method: string, hook: FaultHook): () => void {
     return this.services.api.faults.add(method, hook);
   }
@@ -38,6 +38,11 @@ export class Faults {
 
   cutSocket(): void {
     this.services.socket.cut();
+  }
+
+  /** Asks for a new connection. The old one works until the function that this gives is called. */
+  refreshSocket(): () => void {
+    return this.services.socket.refresh();
   }
 
   refuseConnections(on = true): void {

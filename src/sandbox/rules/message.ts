@@ -5,7 +5,8 @@ import { type Arguments, flag, fromJson, readArguments } from './arguments.js';
 import { messageBlocks, parseOrRefuse, settleBlocks } from './blocks.js';
 
 export const MAX_TEXT = 40_000;
-const MAX_UPDATE_TEXT = 4000;
+// Slack's page says characters, but it counts bytes.
+const MAX_UPDATE_BYTES = 4000;
 const MAX_BLOCK_CHARACTERS = 13_200;
 // Slack does not publish this one.
 const MAX_METADATA = 4000;
@@ -36,7 +37,7 @@ export function readMessage(args: Arguments, use: 'post' | 'update'): Sending {
   const { text, parse, link_names, unfurl_links, unfurl_media } = readArguments(contentSchema, args);
   const blocks = readBlocks(args.blocks);
   if (text.trim() === '' && !blocks) throw new SlackError('no_text');
-  if (use === 'update' && text.length > MAX_UPDATE_TEXT) throw new SlackError('msg_too_long');
+  if (use === 'update' && Buffer.byteLength(text) > MAX_UPDATE_BYTES) throw new SlackError('msg_too_long');
 
   const metadata = readMetadata(args.metadata);
   const keepsMetadata = metadata && /^[\w-]+$/.test(metadata.event_type);

@@ -90,6 +90,20 @@ export class SocketMode extends EventEmitter<{ connected: [] }> {
     });
   }
 
+  /** Warns each connection, as Slack does every few hours. Gives the function that then closes them. */
+  refresh(): () => void {
+    const sockets = this.open();
+    const ask = (socket: WebSocket, reason: string): void =>
+      socket.send(JSON.stringify({ type: 'disconnect', reason }));
+    for (const socket of sockets) ask(socket, 'warning');
+    return () => {
+      for (const socket of sockets) {
+        ask(socket, 'refresh_requested');
+        socket.close();
+      }
+    };
+  }
+
   cut(): void {
     for (const socket of this.server.clients) socket.terminate();
   }

@@ -10,6 +10,8 @@ export interface Person {
   /** A member of another firm's workspace. */
   outsider?: boolean;
   bot?: boolean;
+  /** Posts through another app, as with a user token. */
+  throughApp?: boolean;
   deleted?: boolean;
 }
 
@@ -32,8 +34,19 @@ export interface Channel {
 export type PersonSeed = Omit<Person, 'id'> & { id?: string };
 export type ChannelSeed = Omit<Channel, 'id' | 'members'> & { id?: string; members: string[] };
 
+/** What the workspace's plan and its owner's settings forbid. */
+export interface Restrictions {
+  /** The free plan has no user groups. */
+  freePlan?: boolean;
+  /** The time in which a message may be edited has passed. */
+  noEdits?: boolean;
+  noDeletes?: boolean;
+  noUploads?: boolean;
+}
+
 /** Who is in the workspace, and where. */
 export class Directory {
+  restrictions: Restrictions = {};
   readonly people = new Map<string, Person>();
   readonly channels = new Map<string, Channel>();
   readonly groups = new Map<string, { handle: string; members: string[] }>();

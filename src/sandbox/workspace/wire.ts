@@ -25,7 +25,7 @@ export function wireMessage(workspace: Workspace, message: Message): Wire {
     ...(editedTs && { edited: { user, ts: editedTs } }),
     ...(message.tombstone && { subtype: 'tombstone', hidden: true }),
     ...(user === PEOPLE.bot && { app_id: APP.id }),
-    ...(author?.bot && { bot_id: user === PEOPLE.bot ? APP.botId : `B${user.slice(1)}` }),
+    ...((author?.bot || author?.throughApp) && { bot_id: user === PEOPLE.bot ? APP.botId : `B${user.slice(1)}` }),
     ...threadFields(workspace, message),
   };
 }

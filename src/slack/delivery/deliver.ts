@@ -7,13 +7,13 @@ import { failureOf } from '../client.js';
 import type { SlackDirectory } from '../directory.js';
 import { directChannel } from '../files.js';
 import type { SlackLinks } from '../views/links.js';
-import type { Message } from '../views/messages.js';
-import { notification } from '../views/text.js';
+import { fallbackText, type Message } from '../views/messages.js';
 import type { Workspace } from '../workspace.js';
 import { BadAddress, checkAddress } from './address.js';
 import { lookFor, partId, THREAD_GONE, threadIsGone } from './look.js';
 import { render } from './render.js';
 import { forgottenSince, wouldOverwrite } from './restored.js';
+import { leftStanding } from './undeliverable.js';
 
 export interface DeliveryDeps {
   desk: Desk;
@@ -31,7 +31,8 @@ interface Landed {
   postedOutsideThread: boolean;
 }
 
-const UNEDITABLE = new Set(['message_not_found', 'edit_window_closed', 'cant_update_message']);
+const UNEDITABLE = new Set(['message_not_found', 'edit_window_closed', 'cant_update_message', 'block_mismatch']);
+const UNDELETABLE = new Set(['cant_delete_message', 'compliance_exports_prevent_deletion']);
 
 /** Whether a pause keeps this answer from being posted. */
 export function withheld({ cases, pause }: Desk, outgoing: OutboxMessage): boolean {
@@ -124,14 +125,14 @@ export class Delivery {
     await this.show(index, message, last);
   }
 
-  private async create(index: number, { blocks, text }: Message): Promise<Landed> {
+  private async create(index: number, { blocks }: Message): Promise<Landed> {
     const { client } = this.deps;
     this.calling = 'post';
     const { ts = '', message } = await client.chat.postMessage({
       channel: this.outgoing.channel,
       ...(this.outgoing.thread && { thread_ts: this.outgoing.thread }),
       blocks,
-      text: notification(text),
+      text: fallbackText(blocks),
       parse: 'none',
       unfurl_links: false,
       unfurl_media: false,
@@ -141,13 +142,13 @@ export class Delivery {
     return { ts, postedOutsideThread: outsideThread && (await threadIsGone(client, this.outgoing)) };
   }
 
-  private async update(ts: string, { blocks, text }: Message): Promise<Landed> {
+  private async update(ts: string, { blocks }: Message): Promise<Landed> {
     this.calling = 'update';
     await this.deps.client.chat.update({
       channel: this.outgoing.channel,
       ts,
       blocks,
-      text: notification(text),
+      text: fallbackText(blocks),
       parse: 'none',
     });
     return { ts, postedOutsideThread: false };
@@ -159,10 +160,13 @@ export class Delivery {
     this.save({ parts: this.outgoing.parts.slice(0, -1) });
   }
 
+  /** A message that Slack will not delete is reported, and does not hold back the one that replaces it. */
   private async remove(ts: string): Promise<void> {
     this.calling = 'update';
     await this.deps.client.chat.delete({ channel: this.outgoing.channel, ts }).catch((error: unknown) => {
-      if (failureOf(error)?.cause !== 'message_not_found') throw error;
+      const cause = failureOf(error)?.cause ?? '';
+      if (UNDELETABLE.has(cause)) leftStanding(this.deps.desk, this.outgoing, cause);
+      else if (cause !== 'message_not_found') throw error;
     });
   }
 

@@ -136,7 +136,7 @@ export class Sender {
     } else if (failure.kind === 'bad_blocks' && !outgoing.plain) {
       outbox.save(outgoing, { plain: true });
     } else {
-      await undeliverable(desk, outgoing, failure.cause);
+      await undeliverable(desk, outgoing, failure.cause, error instanceof BadAddress);
     }
   }
 

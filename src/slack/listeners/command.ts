@@ -10,6 +10,7 @@ import type { PauseMode } from '../../domain/events.js';
 import { Refused } from '../../domain/refusal.js';
 import { filterDocuments } from '../../library/catalogue/names.js';
 import { examplesAsYaml } from '../../policy/examples.js';
+import { postDirectly } from '../direct.js';
 import { sendFile } from '../files.js';
 import { exportForm, retractForm } from '../views/forms.js';
 import { documentList, questionList, queueList, ROWS } from '../views/home.js';
@@ -119,9 +120,12 @@ function checkpoint({ desk, key }: ListenerDeps, { user }: Invocation): Promise<
   });
 }
 
-async function examples({ desk, client, onError }: ListenerDeps, { user }: Invocation): Promise<Reply> {
+async function examples(deps: ListenerDeps, { user }: Invocation): Promise<Reply> {
+  const { desk, client, onError } = deps;
   const content = Buffer.from(examplesAsYaml(await takeExamples(desk, user)));
   const comment = 'Officers’ marks, to paste into the policy file.';
-  sendFile(client, user, { name: 'policy-examples.yml', content, comment }).catch(onError);
+  sendFile(client, user, { name: 'policy-examples.yml', content, comment })
+    .catch((error: unknown) => postDirectly(client, user, `I could not send the examples. ${explain(deps, error)}`))
+    .catch(onError);
   return 'I am sending the examples to you in a direct message.';
 }

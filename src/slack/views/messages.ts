@@ -1,11 +1,11 @@
 import type { KnownBlock, RichTextBlockElement } from '@slack/web-api';
 import { plain, smallPrint } from './blocks.js';
 import { bundle } from './rich.js';
-import { cut, unescaped } from './text.js';
+import { clipBytes, cut, NOTIFICATION_BYTES, notification, unescaped } from './text.js';
 
 export interface Message {
   blocks: KnownBlock[];
-  /** What the blocks say, for the ledger and for notifications. */
+  /** What the blocks say, for the ledger. */
   text: string;
 }
 
@@ -14,6 +14,7 @@ const MESSAGE_BLOCKS = 45;
 const MESSAGE_BYTES = 10_800;
 
 const QUOTES = 'quotes ';
+const MENTION = /<(?:@|!subteam\^)(\w+)>/g;
 
 /** Marks a block that quotes another case. The ledger gets only the label, or an export of one case would hold two. */
 export function quoting(label: string, block: KnownBlock): KnownBlock {
@@ -28,6 +29,30 @@ export function toMessages(blocks: KnownBlock[], label: string): Message[] {
       groups.length > 1 ? [...smallPrint(`${label}part ${index + 1} of ${groups.length}`), ...group] : group;
     return { blocks: numbered, text: numbered.map(textOf).filter(Boolean).join('\n') };
   });
+}
+
+/**
+ * What a notification shows and a screen reader says. If it is too long, the longest blocks are clipped first, so that
+ * warnings and the closing label stay whole.
+ */
+export function fallbackText(blocks: KnownBlock[]): string {
+  const lines = blocks.map(fallbackLine).filter(Boolean);
+  const sizes = lines.map((text) => Buffer.byteLength(text)).sort((a, b) => a - b);
+  let room = NOTIFICATION_BYTES - lines.length;
+  for (const [index, size] of sizes.entries()) {
+    const share = Math.floor(room / (sizes.length - index));
+    if (size > share) return lines.map((text) => clipBytes(text, share)).join('\n');
+    room -= size;
+  }
+  return lines.join('\n');
+}
+
+/** A mention that the block makes stays one, so that Slack shows a name and not an id. */
+function fallbackLine(block: KnownBlock): string {
+  const markup = block.type === 'section' && block.text?.type === 'mrkdwn' ? block.text.text : '';
+  const mentions = new Map([...markup.matchAll(MENTION)].map(([mention, id]) => [id, mention]));
+  const text = notification(textOf(block));
+  return mentions.size > 0 ? text.replace(/\w+/g, (word) => mentions.get(word) ?? word) : text;
 }
 
 /** The same words and buttons in the simplest blocks, for when Slack refuses the richer ones. */

@@ -25,12 +25,22 @@ export function unescaped(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
-/** For a message's fallback text, in which Slack would link even a bare domain. Its limit is 4,000 characters. */
+/** chat.update refuses a fallback text of over 4,000 bytes, though Slack's page says characters. */
+export const NOTIFICATION_BYTES = 3900;
+
+/** For a message's fallback text, in which Slack would link even a bare domain. */
 export function notification(text: string): string {
   const unlinked = escaped(text).replace(/(?<=[a-z0-9])\.[a-z]{2,}/gi, (ending) =>
     FILE_ENDING.test(ending) ? ending : `${JOINER}${ending}`,
   );
-  return clip(unlinked, 3000);
+  return clipBytes(unlinked, NOTIFICATION_BYTES);
+}
+
+/** Clips mrkdwn to a size in UTF-8, never within a letter, an entity or a mention. */
+export function clipBytes(text: string, bytes: number): string {
+  if (Buffer.byteLength(text) <= bytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes - Buffer.byteLength('…')));
+  return `${text.slice(0, read).replace(/&[a-z]*$|<[^>]*$/, '')}…`;
 }
 
 export function clip(text: string, length: number): string {
