@@ -108,6 +108,12 @@ describe('a workspace', () => {
     const { question, card } = await firm.hold(VERDICT);
     await firm.officer.click(card, 'Approve');
     await firm.reply(question, APPROVED);
+    const { id } = await firm.caseOf(question);
+    firm.cases.record(
+      id,
+      { type: 'hold.marked', data: { mark: 'need_not_have_been_held' } },
+      { id: PEOPLE.officer, name: 'Officer' },
+    );
     await firm.officer.command('examples');
     await firm.told(firm.officer, /could not send the examples.*does not allow this upload.*administrator/);
   });
