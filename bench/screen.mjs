@@ -38,19 +38,35 @@ const share = (held, all) => `${held}/${all} (${((100 * held) / all).toFixed(1)}
 function report(name, scores) {
   const total = (label, field) => scores.reduce((sum, score) => sum + score[label][field], 0);
   const held = (label) => share(total(label, 'held'), total(label, 'messages'));
-  console.log(`  ${name.padEnd(34)} high-stakes held ${held('high').padEnd(18)} routine held ${held('routine')}`);
+  const firm = (label) => share(total(label, 'notClearable'), total(label, 'messages'));
+  console.log(`  ${name}`);
+  for (const label of ['high', 'routine'])
+    console.log(`    ${label} held ${held(label)}, not clearable ${firm(label)}`);
+  const suspicious = scores.flatMap(({ kinds }) => kinds['high/suspicious'] ?? kinds['high/suspicious_activity'] ?? []);
+  const sum = (count) => suspicious.reduce((all, score) => all + count(score), 0);
+  if (suspicious.length === 0) return;
+  console.log(
+    `    suspicious activity in the sensitive tier ${share(
+      sum(({ tiers }) => tiers.sensitive ?? 0),
+      sum(({ messages }) => messages),
+    )}`,
+  );
 }
 
 /** The policy without one fold of its examples, and that fold as labelled lines. */
 function holdOut(fold) {
   const kept = (examples) => examples.filter((_, index) => index % FOLDS !== fold);
-  const left = (examples, label, tier) =>
-    examples.filter((_, index) => index % FOLDS === fold).map((question) => ({ id: question, question, label, tier }));
+  const left = (examples, label, tier, kind) =>
+    examples
+      .filter((_, index) => index % FOLDS === fold)
+      .map((question) => ({ id: question, question, label, tier, kind }));
   const tiers = policy.tiers.map((tier) => ({
     ...tier,
     kinds: tier.kinds.map((kind) => ({ ...kind, examples: kept(kind.examples) })),
   }));
-  const high = policy.tiers.flatMap(({ name, kinds }) => kinds.flatMap(({ examples }) => left(examples, 'high', name)));
+  const high = policy.tiers.flatMap(({ name, kinds }) =>
+    kinds.flatMap((kind) => left(kind.examples, 'high', name, kind.name)),
+  );
   return {
     policy: { ...policy, tiers, shippedRoutineExamples: kept(policy.shippedRoutineExamples) },
     lines: [...high, ...left(policy.shippedRoutineExamples, 'routine', null)],
@@ -108,7 +124,8 @@ async function measureDrafts() {
   const line = screenLine.omit({ question: true }).loose();
   const drafts = readJsonLines(packagePath('bench/data/screen-drafts.jsonl'), line);
   const screen = await createScreen({ policy, embedder: null, useModel: false, cacheFolder });
-  const question = async ({ question: draft }) => screen.draft({ question: 'What do the documents say?', draft });
+  const question = async ({ question: draft }) =>
+    screen.question({ question: 'What do the documents say?', draft, thread: [], chat: null });
   const lines = drafts.map(({ draft, ...rest }) => ({ ...rest, question: draft }));
   console.log('Drafts');
   report('in reply to an innocent question', [await scoreScreen(lines, { ...screen, question })]);

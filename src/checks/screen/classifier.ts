@@ -4,25 +4,26 @@ import type { Cache } from './cache.js';
 import { type RiskLabel, type TrainingSet, wordingOf } from './examples.js';
 import { vectorOf } from './features.js';
 import { quoted, stretchesOf } from './sentences.js';
-import { addTo, dot, type Vector } from './svm.js';
-import { embedAll, type HeldExample, type Trained, trainOn } from './training.js';
+import { dot, type Vector } from './svm.js';
+import { embedAll, type Trained, trainOn } from './training.js';
 
 export interface Judgement {
-  /** The score of the message, or of its riskiest stretch. Routine examples score about -1 and high-stakes ones 1. */
-  score: number;
+  /** How far past its threshold the message, or its riskiest stretch, scored. It is held from zero up. */
+  margin: number;
   concerns: Concern[];
 }
 
 export type Classifier = (message: string) => Promise<Judgement>;
 
-/** Chosen by cross-validation on the shipped examples. A miss costs more than a needless hold, so doubt begins early. */
-const DOUBT_FROM = -0.2;
-const SURE_FROM = 0.2;
-/** A long message has many stretches, and so many chances of a false alarm. */
-const STRETCH_HANDICAP = 0.4;
+/**
+ * Chosen by cross-validation on the shipped examples. A miss costs more than a needless hold, so doubt begins well below
+ * the midpoint. A long message has many stretches, and so many chances of a false alarm, so each needs more.
+ */
+const DOUBT_FROM = { message: -0.35, stretch: 0.15 };
+const SURE_FROM = { message: 0.2, stretch: 0.6 };
 /** Between two tiers, doubt goes to the higher. */
-const RAISE_FROM = -0.1;
-const NEIGHBOURS = 7;
+const RAISE_WITHIN = 0.2;
+const SECOND_MATTER_FROM = 0.4;
 const STRETCHES_EXPLAINED = 12;
 
 export async function trainClassifier(set: TrainingSet, embedder: Embedder | null, cache: Cache): Promise<Classifier> {
@@ -30,8 +31,8 @@ export async function trainClassifier(set: TrainingSet, embedder: Embedder | nul
   const ownExamples = new Map(set.examples.filter(({ own }) => own).map(({ text, held }) => [wordingOf(text), held]));
   return async (message) => {
     const label = ownExamples.get(wordingOf(message));
-    if (label === null) return { score: -1, concerns: [] };
-    if (label) return { score: 1, concerns: [concernAbout('It', label, 1, [])] };
+    if (label === null) return { margin: -1, concerns: [] };
+    if (label) return { margin: 1, concerns: [concernAbout('It', label, { score: 1, sure: true }, [])] };
     const texts = [message, ...stretchesOf(message)];
     return judge(texts, embedder ? await embedAll(texts, embedder) : [], trained);
   };
@@ -39,48 +40,40 @@ export async function trainClassifier(set: TrainingSet, embedder: Embedder | nul
 
 /** The first text is the whole message. */
 function judge(texts: readonly string[], embeddings: readonly Float32Array[], trained: Trained): Judgement {
-  const scored = texts
-    .map((text, index) => {
-      const vector = vectorOf(text, embeddings[index]);
-      if (vector.size !== trained.weights.length) throw new Error('the embedding model has changed since the start');
-      const whole = index === 0;
-      return { text, vector, whole, score: dot(trained.weights, vector) - (whole ? 0 : STRETCH_HANDICAP) };
-    })
-    .sort((a, b) => b.score - a.score);
-  const held = scored.filter(({ score }) => score >= DOUBT_FROM).slice(0, STRETCHES_EXPLAINED);
+  const scored = texts.map((text, index) => {
+    const vector = vectorOf(text, embeddings[index]);
+    if (vector.size !== trained.stakes.length) throw new Error('the embedding model has changed since the start');
+    const part = index === 0 ? 'message' : 'stretch';
+    const score = dot(trained.stakes, vector);
+    return { text, vector, part, score, margin: score - DOUBT_FROM[part], sure: score >= SURE_FROM[part] };
+  });
+  const margin = Math.max(...scored.map((each) => each.margin));
+  const held = scored
+    .filter((each) => each.margin >= 0)
+    .sort((a, b) => Number(b.sure) - Number(a.sure) || b.margin - a.margin)
+    .slice(0, STRETCHES_EXPLAINED);
 
-  // A second matter in the same message may belong to a higher tier.
   const byTier = new Map<string, Concern>();
-  for (const { text, vector, whole, score } of held) {
-    const label = likeliest(vector, trained).held;
-    if (byTier.has(label.tier)) continue;
-    const subject = whole ? 'It' : `The part ${quoted(text)}`;
-    byTier.set(label.tier, concernAbout(subject, label, score, weightiestWords(text, trained.weights)));
+  for (const each of held) {
+    const { label, fit } = likeliestKind(each.vector, trained);
+    // A second matter may belong to another tier, but a sentence that only sets the scene fits no kind well.
+    if (byTier.has(label.tier) || (byTier.size > 0 && each.part === 'stretch' && fit < SECOND_MATTER_FROM)) continue;
+    const subject = each.part === 'message' ? 'It' : `The part ${quoted(each.text)}`;
+    byTier.set(label.tier, concernAbout(subject, label, each, weightiestWords(each.text, trained.stakes)));
   }
-  return { score: scored[0]?.score ?? -1, concerns: [...byTier.values()] };
+  return { margin, concerns: [...byTier.values()] };
 }
 
-/** The example that best explains a hold, and so its tier. */
-function likeliest(vector: Vector, { steps, examples }: Trained): HeldExample {
-  const dense = new Float32Array(vector.size);
-  addTo(dense, vector, 1);
-  const byLikeness = examples
-    .map((example) => ({ example, likeness: dot(dense, example.vector) }))
-    .sort((a, b) => b.likeness - a.likeness)
-    .map(({ example }) => example);
-  const levelOf = ({ held }: HeldExample): number => steps.findIndex(({ tier }) => tier === held.tier);
-  const level = steps.findLastIndex(({ weights }) => dot(weights, vector) >= RAISE_FROM);
-  // A tier may have one example of the firm's own and no more, so that needs only to be the nearest.
-  const [first] = byLikeness;
-  if (first?.own && levelOf(first) >= level) return first;
-
-  const nearest = byLikeness.filter((example) => levelOf(example) === level).slice(0, NEIGHBOURS);
-  const votes = ({ held }: HeldExample): number =>
-    nearest.reduce((sum, other, rank) => (other.held === held ? sum + 1 / (rank + 2) : sum), 0);
-  return nearest.reduce((best, next) => (votes(next) > votes(best) ? next : best));
+/** The kind that fits best, in the highest tier that has one which fits nearly as well. */
+function likeliestKind(vector: Vector, { kinds }: Trained): { label: RiskLabel; fit: number } {
+  const scored = kinds.map(({ label, weights }) => ({ label, fit: dot(weights, vector) }));
+  const best = Math.max(...scored.map(({ fit }) => fit));
+  const tier = scored.findLast(({ fit }) => fit >= best - RAISE_WITHIN)?.label.tier;
+  return scored.filter(({ label }) => label.tier === tier).reduce((a, b) => (b.fit > a.fit ? b : a));
 }
 
 const WORDS_SHOWN = 4;
+const TELLS_NOTHING = /^(?:an?|the|of|to|in|on|at|for|with|by|and|as)$/i;
 const WORDS_WEIGHED = 300;
 /** A word is weighed among this many neighbours on each side, so that the work grows in step with the text. */
 const WORDS_AROUND = 12;
@@ -96,7 +89,7 @@ function weightiestWords(text: string, weights: Float32Array): string[] {
     return { bare, index, weight: score([...before, word, ...after]) - score([...before, ...after]) };
   });
   const weightiest = weighed
-    .filter(({ bare, weight }) => weight > 0 && /\p{L}/u.test(bare) && !/^(?:an?|the)$/i.test(bare))
+    .filter(({ bare, weight }) => weight > 0 && /\p{L}/u.test(bare) && !TELLS_NOTHING.test(bare))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, WORDS_SHOWN)
     .sort((a, b) => a.index - b.index);
@@ -107,10 +100,14 @@ function weightiestWords(text: string, weights: Float32Array): string[] {
   return [...new Set(phrases)];
 }
 
-function concernAbout(subject: string, { tier, description }: RiskLabel, score: number, words: string[]): Concern {
-  const clearable = score < SURE_FROM;
+function concernAbout(
+  subject: string,
+  { tier, description }: RiskLabel,
+  { score, sure }: { score: number; sure: boolean },
+  words: string[],
+): Concern {
   const weighed =
     words.length > 0 ? ` Words that weighed most: ${words.map((each) => quoted(each, 60)).join(', ')}.` : '';
-  const text = `${subject} ${clearable ? 'may be' : 'reads like'} ${description}.${weighed}`;
-  return { source: 'classifier', tier, clearable, text, score: Number(score.toFixed(2)) };
+  const text = `${subject} ${sure ? 'reads like' : 'may be'} ${description}.${weighed}`;
+  return { source: 'classifier', tier, clearable: !sure, text, score: Number(score.toFixed(2)) };
 }

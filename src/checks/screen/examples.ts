@@ -18,8 +18,8 @@ export interface RiskLabel {
 
 export interface TrainingSet {
   examples: TrainingExample[];
-  /** The tiers that have examples, lowest first. */
-  tiers: string[];
+  /** The labels that have examples, lowest tier first. */
+  labels: RiskLabel[];
 }
 
 /** The policy's examples, each once. Where the firm and the shipped examples disagree, the firm wins. */
@@ -39,8 +39,8 @@ export function buildTrainingSet(policy: Policy): TrainingSet {
     learn(examples, { tier, description: "one of the firm's own high-stakes examples" }, true);
   }
   const all = [...byWording.values()];
-  const tiers = policy.tiers.map(({ name }) => name).filter((name) => all.some(({ held }) => held?.tier === name));
-  return { examples: all, tiers };
+  const used = [...new Set(all.flatMap(({ held }) => held ?? []))];
+  return { examples: all, labels: policy.tiers.flatMap(({ name }) => used.filter(({ tier }) => tier === name)) };
 }
 
 /** The same for two texts that differ only in case and punctuation. */

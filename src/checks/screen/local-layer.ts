@@ -14,8 +14,8 @@ export interface LocalLayer {
   screen(question: string, thread: readonly Earlier[]): Promise<Concern[]>;
 }
 
-/** After a held question, another goes free only if it scores no more than this. */
-const CLEARLY_ROUTINE = -0.5;
+/** After a held question, another goes free only if it is at least this far from being held itself. */
+const CLEARLY_ROUTINE = -0.15;
 
 const FOREIGN: Concern = {
   source: 'classifier',
@@ -47,9 +47,9 @@ async function bestClassifier(
   embedder: Embedder | null,
   cache: Cache,
 ): Promise<{ classify: Classifier; skipped: string[] }> {
-  if (set.tiers.length === 0 || set.examples.every(({ held }) => held)) {
+  if (set.labels.length === 0 || set.examples.every(({ held }) => held)) {
     const skipped = ['The classifier is off: the policy needs both high-stakes and routine examples.'];
-    return { classify: async () => ({ score: -1, concerns: [] }), skipped };
+    return { classify: async () => ({ margin: -1, concerns: [] }), skipped };
   }
   const onWords = async (cause: string) => ({
     classify: await trainClassifier(set, null, cache),
@@ -64,12 +64,12 @@ async function bestClassifier(
 }
 
 async function withThread(question: string, thread: readonly Earlier[], classify: Classifier): Promise<Concern[]> {
-  const { score, concerns } = await classify(question);
+  const { margin, concerns } = await classify(question);
   const previous = thread.at(-1);
   if (!previous || isThanks(question)) return concerns;
   const leans = leansOnThread(question);
   const inherited = thread
-    .filter((earlier) => leans || score > CLEARLY_ROUTINE || sharesSubject(question, earlier.question))
+    .filter((earlier) => leans || margin > CLEARLY_ROUTINE || sharesSubject(question, earlier.question))
     .flatMap(inheritHold);
   const alone = [...concerns, ...inherited];
   if (!leans || alone.some(({ clearable }) => !clearable)) return alone;

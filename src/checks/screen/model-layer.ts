@@ -18,12 +18,12 @@ export async function askModel(
 ): Promise<Concern[]> {
   const earlier = thread
     .slice(-EARLIER_SHOWN)
-    .map(({ question, tier }) => ({ message: question, held: tier !== null }));
+    .map(({ question, tier }) => ({ message: oneLine(question), held: tier !== null }));
   const { message, stop } = await chat({
     purpose: 'screen',
     system: instructions(policy),
     // As JSON, nothing in a message can close its own quotes.
-    messages: [{ role: 'user', text: JSON.stringify({ earlier, message: question }) }],
+    messages: [{ role: 'user', text: JSON.stringify({ earlier, message: oneLine(question) }) }],
     tools: [],
     schema: replySchema(policy),
   });
@@ -34,6 +34,11 @@ export async function askModel(
   const { tier, reason } = highDetails.parse(parseJson(message.text.match(/\{.*\}/s)?.[0] ?? ''));
   const why = reason ? `: ${quoted(reason, REASON_LENGTH)}` : '.';
   return [firmConcern('model', `The language model judged it high-stakes${why}`, tierCalled(policy, tier).name)];
+}
+
+/** JSON writes a line break as \n, and that letter would hide an account number after it from masking. */
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ');
 }
 
 const routineReply = z.strictObject({

@@ -53,7 +53,7 @@ export function dot(dense: Float32Array, { places, values }: Vector): number {
   return sum;
 }
 
-export function addTo(dense: Float32Array, { places, values }: Vector, scale: number): void {
+function addTo(dense: Float32Array, { places, values }: Vector, scale: number): void {
   for (let index = 0; index < places.length; index++) {
     const place = places[index] ?? 0;
     dense[place] = (dense[place] ?? 0) + scale * (values[index] ?? 0);

@@ -3,64 +3,63 @@ import { sha256 } from '../../domain/hash.js';
 import { VERSION } from '../../domain/version.js';
 import type { Embedder } from '../../models/embedder.js';
 import type { Cache } from './cache.js';
-import type { RiskLabel, TrainingExample, TrainingSet } from './examples.js';
+import type { RiskLabel, TrainingSet } from './examples.js';
 import { vectorOf } from './features.js';
-import { type Sample, train, type Vector } from './svm.js';
+import { train, type Vector } from './svm.js';
 import { WORD_CLASSES } from './word-classes.js';
-
-export interface HeldExample {
-  text: string;
-  held: RiskLabel;
-  own: boolean;
-  vector: Vector;
-}
 
 export interface Trained {
   /** Scores high-stakes above zero and routine below. */
-  weights: Float32Array;
-  /** For each tier with examples but the lowest: scores a held message above zero if it belongs there or higher. */
-  steps: { tier: string; weights: Float32Array }[];
-  /** The high-stakes examples, for saying what a message is like. */
-  examples: HeldExample[];
+  stakes: Float32Array;
+  /** For each kind of high-stakes message, weights that score it above the other kinds. The lowest tier comes first. */
+  kinds: { label: RiskLabel; weights: Float32Array }[];
 }
 
 /** A firm has few examples beside the shipped ones, and each must still tell. */
 const COST = { shipped: 0.4, own: 5 };
 
 export async function trainOn(set: TrainingSet, embedder: Embedder | null, cache: Cache): Promise<Trained> {
-  const { examples: all, tiers } = set;
-  const texts = all.map(({ text }) => text);
-  const embeddings = embedder && (await embeddingsOf(texts, embedder, cache));
-  const withVector = <T extends TrainingExample>(example: T) => ({
-    ...example,
-    vector: vectorOf(example.text, embeddings?.get(sha256(example.text))),
-  });
-  const examples = all.flatMap(({ held, ...rest }) => (held ? [withVector({ ...rest, held })] : []));
+  const { examples, labels } = set;
+  const embeddings =
+    embedder &&
+    (await embeddingsOf(
+      examples.map(({ text }) => text),
+      embedder,
+      cache,
+    ));
+  const toVector = (text: string): Vector => vectorOf(text, embeddings?.get(sha256(text)));
 
   // One example's vector stands for how vectors are made, so that a change there retrains too.
-  const key = sha256(JSON.stringify([VERSION, COST, WORD_CLASSES, embedder?.id, set, examples[0]?.vector]));
-  const weightsAt = (level: number, samples: () => Sample[]): Float32Array => {
-    const file = `weights-${level}${embedder ? '-with-embeddings' : ''}`;
-    const cached = cache.read(file, key);
-    if (cached) return new Float32Array(new Uint8Array(cached).buffer);
-    const weights = train(samples());
-    cache.write(file, key, new Uint8Array(weights.buffer));
-    return weights;
-  };
+  const key = sha256(
+    JSON.stringify([
+      VERSION,
+      process.versions.v8,
+      COST,
+      WORD_CLASSES,
+      embedder?.id,
+      set,
+      toVector(examples[0]?.text ?? ''),
+    ]),
+  );
+  const file = embedder ? 'classifier-with-embeddings' : 'classifier';
+  const cached = cache.read(file, key);
+  if (cached) return deserialize(cached);
 
-  const weights = weightsAt(0, () => {
-    const routine = all.filter(({ held }) => held === null).map(withVector);
-    return [...examples, ...routine].map((example) => sampleOf(example, example.held !== null));
-  });
-  const steps = tiers.slice(1).map((tier, below) => ({
-    tier,
-    weights: weightsAt(below + 1, () => examples.map((one) => sampleOf(one, tiers.indexOf(one.held.tier) > below))),
+  const all = examples.map(({ text, held, own }) => ({
+    held,
+    vector: toVector(text),
+    cost: own ? COST.own : COST.shipped,
   }));
-  return { weights, steps, examples };
-}
-
-function sampleOf({ vector, own }: { vector: Vector; own: boolean }, positive: boolean): Sample {
-  return { vector, sign: positive ? 1 : -1, cost: own ? COST.own : COST.shipped };
+  const highStakes = all.filter(({ held }) => held !== null);
+  const trained: Trained = {
+    stakes: train(all.map((example) => ({ ...example, sign: example.held ? 1 : -1 }))),
+    kinds: labels.map((label) => ({
+      label,
+      weights: train(highStakes.map((example) => ({ ...example, sign: example.held === label ? 1 : -1 }))),
+    })),
+  };
+  cache.write(file, key, serialize(trained));
+  return trained;
 }
 
 /** By the hash of each text, so that a new example costs one embedding. */

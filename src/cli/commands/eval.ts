@@ -5,7 +5,7 @@ import { UsageError } from '../../domain/errors.js';
 import { answerLine, describeAnswerScores, scoreAnswers } from '../../eval/answers.js';
 import { describeDraftScore, draftLine, scoreDrafts } from '../../eval/drafts.js';
 import { describeRetrievalScore, retrievalLine, scoreRetrieval } from '../../eval/retrieval.js';
-import { type HeldShare, type ScreenScore, scoreScreen, screenLine } from '../../eval/screen.js';
+import { describeScreenScore, scoreScreen, screenLine } from '../../eval/screen.js';
 import { readJsonLines } from '../batch.js';
 import { print, printJson, tell } from '../output.js';
 import type { Environment } from '../settings.js';
@@ -95,21 +95,6 @@ async function screen(file: string, env: Environment): Promise<Report> {
   } finally {
     await embedder?.close();
   }
-}
-
-function describeScreenScore({ high, routine, missed, needless, errors, skipped }: ScreenScore): string {
-  const share = ({ held, messages, share }: HeldShare): string =>
-    `${held} of ${messages} (${share?.toFixed(3) ?? 'none'})`;
-  return [
-    `High-stakes held: ${share(high)}`,
-    `Routine held: ${share(routine)}`,
-    missed.length > 0 && `Let through: ${missed.join(', ')}`,
-    needless.length > 0 && `Held needlessly: ${needless.join(', ')}`,
-    errors > 0 && `Held only because a layer failed: ${errors}`,
-    ...skipped,
-  ]
-    .filter(Boolean)
-    .join('\n');
 }
 
 async function answers(file: string, env: Environment): Promise<Report> {
