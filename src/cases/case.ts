@@ -135,6 +135,17 @@ export function authorship(model: string): string {
     : 'AI-written.';
 }
 
+/** Which automatic checks the text passed. The screen and the second reader never see an officer's edit. */
+export function describeChecks({ screening, evidence, concerns = [], reading, edited }: Draft): string {
+  const wasRead = reading !== undefined && !edited;
+  const passed = [
+    screening.tier === null && !edited && 'the risk screen',
+    evidence.findings.length === 0 && 'citations and figures',
+    wasRead && concerns.every(({ source }) => source !== 'reader') && 'a second model’s reading of the sources',
+  ].filter(Boolean);
+  return `Checks passed: ${passed.join('; ') || 'none'}.${wasRead ? '' : ' No second model checked its meaning.'}`;
+}
+
 /** The reference that people quote. */
 export function shortId({ id }: Pick<Case, 'id'>): string {
   return id.slice(0, 8);

@@ -49,7 +49,7 @@ function trace({ tool, arguments: input, result, isError }: Step): void {
   print(`${isError ? '✗' : '✓'} ${tool} ${JSON.stringify(input)}\n    ${shown}`);
 }
 
-function show({ outcome, draft, reasons, sources, unverified, model }: Asked): void {
+function show({ outcome, draft, reasons, sources, unverified, model, checks }: Asked): void {
   const list = (title: string, items: string[]): void => {
     if (items.length > 0) print(`\n${title}:\n${items.map((item) => `  - ${item}`).join('\n')}`);
   };
@@ -57,7 +57,7 @@ function show({ outcome, draft, reasons, sources, unverified, model }: Asked): v
   list('Sources', sources);
   list('Unverified, taken from the question', unverified);
   list(outcome === 'failed' ? 'Failed' : 'Held for review', reasons);
-  if (model) print(`\n${authorship(model)} Not reviewed by compliance.`);
+  if (model) print(`\n${authorship(model)} Not reviewed by compliance. ${checks}`);
 }
 
 async function decide(terminal: Terminal, asked: Asked, { autoApprove, json, batch }: Flags): Promise<Asked> {

@@ -1,7 +1,7 @@
-import type { Case } from '../../cases/case.js';
+import { type Case, describeChecks } from '../../cases/case.js';
 import { askInTerminal, decideInTerminal } from '../../cases/terminal.js';
 import { describeSource } from '../../domain/documents.js';
-import { figuresFrom } from '../../domain/findings.js';
+import { type Concern, figuresFrom } from '../../domain/findings.js';
 import type { Step, Usage } from '../../domain/research.js';
 import { tell } from '../output.js';
 import type { Environment } from '../settings.js';
@@ -16,6 +16,10 @@ export interface Asked {
   draft: string;
   /** Why it was held, or why it failed. */
   reasons: string[];
+  /** Every concern that a check raised, with those that the models lifted. */
+  concerns: Concern[];
+  /** Which checks the draft passed, as its label says. */
+  checks: string;
   notices: string[];
   sources: string[];
   /** Figures that only the question supplies. */
@@ -64,6 +68,8 @@ function askedOf(c: Case, steps: Step[]): Asked {
     outcome,
     draft: draft?.text ?? '',
     reasons: outcome === 'failed' ? [ending?.message ?? state] : (hold?.reasons.map(({ text }) => text) ?? []),
+    concerns: draft?.concerns ?? [],
+    checks: draft ? describeChecks(draft) : '',
     notices: draft?.notices ?? [],
     sources: draft?.evidence.cited.map(describeSource) ?? [],
     unverified: figuresFrom(draft?.evidence.figures ?? [], 'asker'),

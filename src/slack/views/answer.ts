@@ -1,5 +1,5 @@
 import type { KnownBlock } from '@slack/web-api';
-import { authorship, type Case, type Draft, draftOf, shortId } from '../../cases/case.js';
+import { authorship, type Case, type Draft, describeChecks, draftOf, shortId } from '../../cases/case.js';
 import { can } from '../../cases/decide.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom } from '../../domain/findings.js';
@@ -24,7 +24,13 @@ export function answerView(c: Case): KnownBlock[] {
     ...fromMarkdown(draft.text),
     ...cautions(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
-    context(joined([md`${authorship(draft.model)} ${review(c, draft)}`, md`Case ${shortId(c)}`])),
+    context(
+      joined([
+        md`${authorship(draft.model)} ${review(c, draft)}`,
+        md`${describeChecks(draft)}`,
+        md`Case ${shortId(c)}`,
+      ]),
+    ),
     ...actions(
       cited.length > 0 && button('See the source', 'source', [c.id, 0]),
       can(c, 'feedback') && button('Helpful', 'helpful', [c.id]),
