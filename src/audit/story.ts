@@ -1,6 +1,7 @@
+import { wasCleared } from '../checks/release.js';
 import { describeSource } from '../domain/documents.js';
 import type { EventData, EventType, RecordedEvent } from '../domain/events.js';
-import type { Evidence, Reason } from '../domain/findings.js';
+import type { Checks, Evidence, Reason } from '../domain/findings.js';
 import type { ModelCall, Step } from '../domain/research.js';
 import type { LocalTime } from './local-time.js';
 
@@ -43,13 +44,11 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'case.requeued': ({ cause }) => [`Queued again after a ${cause}`],
   'model.called': tellModelCall,
   'tool.called': tellStep,
-  'draft.checked': ({ draft, model, notices, screening, evidence }) => [
+  'draft.checked': ({ draft, model, notices, ...checks }) => [
     `Draft by ${model}`,
     draft,
     list('Notices', notices),
-    screening.tier ? `Screened as: ${screening.tier}` : 'Screened as routine.',
-    list('Screen layers skipped', screening.skipped),
-    ...tellEvidence(evidence),
+    ...tellChecks(checks),
   ],
   'case.held': ({ tier, quorum, reasons }) => [
     `Held for review: ${tier}, needing ${quorum} to approve`,
@@ -166,6 +165,24 @@ function tellReasons(reasons: readonly Reason[]): string | null {
     'Reasons',
     reasons.map(({ layer, text }) => `${text} (${layer})`),
   );
+}
+
+function tellChecks(checks: Checks): (string | null)[] {
+  const { screening, evidence, concerns = [], reading } = checks;
+  const claims = (reading?.claims ?? []).filter(({ verdict }) => verdict !== 'no_claim');
+  return [
+    screening.tier ? `Screened as: ${screening.tier}` : 'Screened as routine.',
+    list('Doubts that both models cleared', wasCleared(checks) ? concerns.map(({ text }) => text) : []),
+    list('Screen layers skipped', screening.skipped),
+    ...tellEvidence(evidence),
+    list(
+      `Claims, as read by ${reading?.model}`,
+      claims.map(
+        ({ claim, verdict, source, words }) =>
+          `${verdict.replaceAll('_', ' ')}: ${claim}${words && ` In ${source}: “${words}”`}`,
+      ),
+    ),
+  ];
 }
 
 function tellEvidence({ findings, figures, cited }: Evidence): (string | null)[] {

@@ -1,4 +1,4 @@
-import { concernsOf, decideRelease, NO_CLEARANCES, reasonsFor, wasCleared } from '../checks/release.js';
+import { concernsOf, decideRelease, NO_CLEARANCES, reasonsFor } from '../checks/release.js';
 import type { CaseEvents, PauseMode } from '../domain/events.js';
 import type { Checks } from '../domain/findings.js';
 import type { Policy } from '../policy/policy.js';
@@ -12,11 +12,6 @@ export function holdFor(policy: Policy, checks: Checks, pause: PauseMode): CaseE
   const { name, channel, quorum, timers, delivery } = decision.tier;
   const reasons = reasonsFor(decision.standing);
   return { tier: name, reasons, channel: channel ?? TERMINAL, quorum, timers, delivery };
-}
-
-/** The chance that officers see an unreviewed answer afterwards. */
-export function spotCheckRateFor({ spotCheckRate, screen }: Policy, checks: Checks): number {
-  return wasCleared(checks) ? Math.max(spotCheckRate, screen.clearedSpotCheckRate) : spotCheckRate;
 }
 
 export function noQuorum(quorum: number, available: number): CaseEvents['case.failed'] {

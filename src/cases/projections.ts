@@ -68,14 +68,27 @@ const citations: Projection<Case> = {
 
 const reviews: Projection<Case> = {
   table: 'reviews',
-  version: 2,
+  version: 3,
   schema: `
     CREATE TABLE reviews (
-      review TEXT NOT NULL, case_id TEXT NOT NULL, open INTEGER NOT NULL, PRIMARY KEY (review, case_id)
+      review TEXT NOT NULL,
+      case_id TEXT NOT NULL,
+      cause TEXT NOT NULL,
+      opened_at TEXT NOT NULL,
+      open INTEGER NOT NULL,
+      PRIMARY KEY (review, case_id)
     ) STRICT, WITHOUT ROWID;
+    CREATE INDEX reviews_by_cause ON reviews (cause, opened_at);
     CREATE INDEX reviews_open ON reviews (case_id) WHERE open = 1`,
   key: ['review', 'case_id'],
-  rows: (c) => c.reviews.map(({ id, closed }) => ({ review: id, case_id: c.id, open: closed ? 0 : 1 })),
+  rows: (c) =>
+    c.reviews.map(({ id, cause, openedAt, closed }) => ({
+      review: id,
+      case_id: c.id,
+      cause,
+      opened_at: openedAt,
+      open: closed ? 0 : 1,
+    })),
 };
 
 /** Finds decided cases by the words of their questions. */

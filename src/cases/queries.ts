@@ -90,6 +90,13 @@ export class CaseQueries {
     return this.where('id IN (SELECT case_id FROM reviews WHERE open = 1) ORDER BY seq LIMIT ?', limit);
   }
 
+  /** The latest that were picked for a spot check. */
+  spotCheckedSince(time: string, limit: number): Case[] {
+    const picked = `SELECT case_id FROM reviews WHERE cause = 'spot_check' AND opened_at >= ?
+      ORDER BY opened_at DESC LIMIT ?`;
+    return this.where(`id IN (${picked})`, time, limit);
+  }
+
   /** The answers of one review or recall, oldest first. */
   underReview(review: string): Case[] {
     return this.where('id IN (SELECT case_id FROM reviews WHERE review = ?) ORDER BY seq', review);

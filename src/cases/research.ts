@@ -192,13 +192,13 @@ async function checkDraft(run: Run, draft: string, steps: Step[]): Promise<Draft
 
 /** The evidence check on an officer's edit. */
 export function evidenceFor(
-  context: Pick<Researcher, 'cases' | 'policy'>,
+  context: Pick<Researcher, 'cases' | 'policy' | 'library'>,
   c: Case,
   draft: string,
   steps: readonly Step[],
 ): Evidence {
   const materials = materialsFor(context, questionsIn(earlierInThread(context.cases, c), c), steps);
-  return checkEvidenceSafely({ ...materials, draft });
+  return checkEvidenceSafely({ ...materials, shelf: shelfFor(context, c), draft });
 }
 
 /** An error in the check is a finding, and a finding holds the case. */

@@ -4,9 +4,10 @@ import { barred, overLimit } from './admission.js';
 import type { Case } from './case.js';
 import { draftOf } from './case.js';
 import { type Directory, eligibleFor, reviewChannel, tierNamed } from './directory.js';
-import { holdFor, noQuorum, spotCheckRateFor } from './holding.js';
+import { holdFor, noQuorum } from './holding.js';
 import type { Pause } from './pause.js';
 import { type Researcher, research } from './research.js';
+import { spotCheckRateFor } from './spot-checks.js';
 
 export interface Runner extends Researcher {
   directory: Directory;

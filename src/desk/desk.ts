@@ -4,12 +4,14 @@ import type { Pause } from '../cases/pause.js';
 import type { CaseStore } from '../cases/store.js';
 import type { Person } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
+import type { Library } from '../library/library.js';
 import type { Policy } from '../policy/policy.js';
 
 export interface Desk {
   cases: CaseStore;
   /** The current policy: it says who may act, whichever version a case began under. */
   policy: Policy;
+  library: Library;
   directory: Directory;
   pause: Pause;
 }

@@ -1,4 +1,5 @@
 import type { Case } from '../cases/case.js';
+import { SpotCheckTally } from '../cases/spot-checks.js';
 import type { PauseMode } from '../domain/events.js';
 import { type Desk, findRemit } from './desk.js';
 
@@ -11,6 +12,7 @@ export interface Overview {
   pause: PauseMode;
   team: Tally;
   own: Tally;
+  spotChecks: SpotCheckTally;
 }
 
 export interface Tally {
@@ -31,12 +33,16 @@ export async function overviewFor(desk: Desk, user: string): Promise<Overview | 
   if (!theirs) return null;
   const since = new Date(cases.ledger.clock().getTime() - TALLY_DAYS * 86_400_000).toISOString();
   const recent = cases.heldSince(since, TALLY_CASES).filter(theirs);
+  const spotChecks = new SpotCheckTally();
+  for (const c of cases.spotCheckedSince(since, TALLY_CASES).filter(theirs))
+    for (const review of c.reviews) spotChecks.add(c, review);
   return {
     queue: cases.inState('held').filter(theirs),
     reviews: cases.withOpenReviews(TALLY_CASES).filter(theirs),
     pause: pause.mode(),
     team: tally(recent, null),
     own: tally(recent, user),
+    spotChecks,
   };
 }
 

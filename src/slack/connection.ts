@@ -7,7 +7,6 @@ import type { Desk } from '../desk/desk.js';
 import { isStorageError, UsageError } from '../domain/errors.js';
 import type { Log } from '../domain/log.js';
 import type { SigningKey } from '../ledger/key.js';
-import type { Library } from '../library/library.js';
 import { CatchUp } from './catch-up.js';
 import { clientOptions, failureOf, sdkLogger } from './client.js';
 import { Sender } from './delivery/sender.js';
@@ -51,7 +50,6 @@ export const SLACK_PACE: SlackPace = {
 };
 
 export interface SlackParts extends Omit<Desk, 'directory'> {
-  library: Library;
   key: SigningKey;
   log: Log;
   pace: SlackPace;
@@ -91,7 +89,7 @@ export class SlackConnection {
     const links = createLinks(workspace, cases.outbox);
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
-    this.desk = { cases, policy, pause, directory };
+    this.desk = { cases, policy, library, pause, directory };
     this.intake = new Intake(cases, botUser);
     this.catchUp = new CatchUp({ client, cases, directory, intake: this.intake, botUser }, pace.catchUp, onError);
     this.sender = new Sender({

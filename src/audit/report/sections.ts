@@ -1,3 +1,4 @@
+import type { SpotCheckCount } from '../../cases/spot-checks.js';
 import { STANDINGS, type Standing } from '../outcome.js';
 import { columnChart, overTime, shareBar } from './charts.js';
 import { count, dollars, duration, likelyRange, median, percent, quantile } from './figures.js';
@@ -119,10 +120,19 @@ export function officers(tally: Tally): Html {
     ${table(headings, rows, 'No officer voted in the period.')}`;
 }
 
-export function spotChecks({ spotChecks: { waiting, done, missed } }: Tally): Html {
-  if (done + waiting === 0) return html`<p class="none">No answer was spot-checked in the period.</p>`;
+export function spotChecks({ spotChecks: { cleared, others } }: Tally): Html {
+  if ([cleared, others].every(({ done, waiting }) => done + waiting === 0))
+    return html`<p class="none">No answer was spot-checked in the period.</p>`;
   return html`<p class="note">Officers read a random sample of the answers released without review. A miss is any verdict
-    but “fine”. ${done > 0 && `From this sample, the true rate is likely to be ${likelyRange(missed, done)} (95% interval).`}</p>
+    but “fine”.</p>
+    ${missRate('Routine answers', others)}
+    ${missRate('Answers that the classifier doubted and both models cleared', cleared)}`;
+}
+
+function missRate(title: string, { waiting, done, missed }: SpotCheckCount): Html | false {
+  if (done + waiting === 0) return false;
+  return html`<h3>${title}</h3>
+    ${done > 0 && html`<p class="note">From this sample, the true rate is likely to be ${likelyRange(missed, done)} (95% interval).</p>`}
     ${tiles(tile(percent(missed, done), 'miss rate'), tile(count(done), 'checked'), tile(count(missed), 'missed'), tile(count(waiting), 'still waiting'))}`;
 }
 

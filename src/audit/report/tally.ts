@@ -1,4 +1,5 @@
 import type { Case } from '../../cases/case.js';
+import { SpotCheckTally } from '../../cases/spot-checks.js';
 import type { Person, RecordedEvent } from '../../domain/events.js';
 import type { SelectedCase } from '../export/selection.js';
 import { isWithin, type Period } from '../filter.js';
@@ -39,7 +40,7 @@ export class Tally {
   readonly days = new Map<string, Day>();
   readonly secondsToDecide: number[] = [];
   readonly officers = new Map<string, Officer>();
-  readonly spotChecks = { waiting: 0, done: 0, missed: 0 };
+  readonly spotChecks = new SpotCheckTally();
   readonly cost = { usd: 0, inputTokens: 0, outputTokens: 0, calls: 0, unpriced: 0 };
 
   constructor(
@@ -52,11 +53,8 @@ export class Tally {
     const decided = decidingVotes(c).at(-1);
     if (decided && this.#within(decided.at)) this.secondsToDecide.push(secondsSinceShown(c, decided.at) ?? 0);
     for (const event of events) if (this.#within(event.at)) this.#addEvent(c, event);
-    for (const { cause, openedAt, closed } of c.reviews) {
-      if (cause !== 'spot_check' || !this.#within(closed?.at ?? openedAt)) continue;
-      this.spotChecks[closed ? 'done' : 'waiting']++;
-      if (closed && closed.verdict !== 'fine') this.spotChecks.missed++;
-    }
+    for (const review of c.reviews)
+      if (this.#within(review.closed?.at ?? review.openedAt)) this.spotChecks.add(c, review);
   }
 
   #addVolumes(c: Case): void {

@@ -1,4 +1,5 @@
 import { citationOf, type Passage } from '../../domain/documents.js';
+import { PlainError } from '../../domain/errors.js';
 import { matchesOf } from '../../domain/matches.js';
 import { Exact } from '../../domain/numbers.js';
 import type { Step } from '../../domain/research.js';
@@ -107,8 +108,8 @@ const ROW = /\d.* \| | \| .*\d/;
 function withRestOfPage(source: Source, shelf: Materials['shelf']): Source {
   const [shown] = source.passages;
   if (!shelf || !shown?.page) return source;
-  const whole = shelf.page(shown.doc, shown.page);
-  if (whole.sha256 !== shown.sha256 || whole.text.length > LONGEST_PAGE) return source;
+  const whole = findPage(shelf, shown.doc, shown.page);
+  if (whole?.sha256 !== shown.sha256 || whole.text.length > LONGEST_PAGE) return source;
   // A table that runs on from earlier pages has its heading there.
   const earlier: string[] = [];
   for (let page = shown.page, text = whole.text; page > 1 && earlier.length < MOST_PAGES_OF_A_TABLE - 1; page--) {
@@ -118,6 +119,16 @@ function withRestOfPage(source: Source, shelf: Materials['shelf']): Source {
     earlier.push(text);
   }
   return sourceOf('page', source.name, source.text, source.passages, { rest: whole.text, earlier });
+}
+
+/** By the time of an officer's edit the document may have left the library. The passage shown must then do. */
+function findPage(shelf: Pick<Shelf, 'page'>, doc: string, page: number): Passage | null {
+  try {
+    return shelf.page(doc, page);
+  } catch (error) {
+    if (error instanceof PlainError) return null;
+    throw error;
+  }
 }
 
 function headingOf({ doc, title, date, section, tableHead = '' }: Passage): string {

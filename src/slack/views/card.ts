@@ -3,25 +3,13 @@ import { type Case, draftOf, holdOf, shortId } from '../../cases/case.js';
 import { can } from '../../cases/decide.js';
 import { approvals } from '../../domain/quorum.js';
 import type { Step } from '../../domain/research.js';
-import {
-  actions,
-  button,
-  context,
-  DIVIDER,
-  header,
-  joined,
-  link,
-  type Markup,
-  md,
-  section,
-  smallPrint,
-  when,
-} from './blocks.js';
+import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import { concernBlocks } from './checks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
 import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { quoting } from './messages.js';
-import { bold, bullet, line, quote, rich, titled } from './rich.js';
+import { bold, line, quote, rich } from './rich.js';
 import { excerpt } from './text.js';
 
 const TITLES: Partial<Record<Case['state'], string>> = {
@@ -46,9 +34,6 @@ const EARLIER_SHOWN = 3;
 export function cardView(c: Case, { earlier, precedents, steps }: Background, links: SlackLinks): KnownBlock[] {
   const hold = holdOf(c);
   const draft = draftOf(c);
-  const reasons = hold.reasons.filter(({ layer }) => layer !== 'evidence').map(({ text }) => text);
-  if (reasons.length < hold.reasons.length) reasons.push('The model’s draft failed the evidence check.');
-  const warnings = [...draft.evidence.findings.map(({ text }) => text), ...hold.warnings, ...draft.notices];
   return [
     header(`${TITLES[c.state] ?? '⚠️ Failed'} · ${hold.tier}`),
     // A follow-up means little alone, and an officer cannot open someone else's direct messages.
@@ -57,12 +42,7 @@ export function cardView(c: Case, { earlier, precedents, steps }: Background, li
       .slice(-EARLIER_SHOWN)
       .map((other) => quoting(`earlier case ${shortId(other)}`, context(earlierLine(other)))),
     ...questionBlocks(c, links),
-    ...rich(line(bold('Why it was held: '), reasons[0] ?? '')),
-    ...reasons.slice(1).flatMap(smallPrint),
-    ...titled(
-      '⚠️ Check before you decide',
-      warnings.map((text) => bullet(text)),
-    ),
+    ...concernBlocks(c),
     DIVIDER,
     context(
       draft.edited ? md`*DRAFT ANSWER*, as edited by ${draft.edited.by.name}` : md`*DRAFT ANSWER*, by ${draft.model}`,

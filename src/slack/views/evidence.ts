@@ -4,6 +4,7 @@ import { describeSource } from '../../domain/documents.js';
 import { figuresFrom, type TracedFigure } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
 import { context, joined, link, md, smallPrint, when } from './blocks.js';
+import { claimBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
 import { describeStep } from './steps.js';
@@ -23,10 +24,11 @@ export function questionBlocks(c: Case, links: SlackLinks): KnownBlock[] {
   ];
 }
 
-/** Each figure beside its source, then the sources and the working. */
+/** Each claim and figure beside its source, then the sources and the working. */
 export function evidenceBlocks(c: Case, steps: readonly Step[]): KnownBlock[] {
   const { figures, cited } = draftOf(c).evidence;
   return [
+    ...claimBlocks(draftOf(c)),
     ...titled('Figures', figureLines(figures)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
     ...steps.flatMap((step) => smallPrint(describeStep(step, true))),

@@ -6,6 +6,7 @@ import { type DocumentInfo, statusNote } from '../../domain/documents.js';
 import { approvals } from '../../domain/quorum.js';
 import { STATE_LABELS } from './asker.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import { spotCheckBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, bullet, line, rich } from './rich.js';
 import { duration, excerpt, plural } from './text.js';
@@ -83,6 +84,7 @@ function deskBlocks(overview: Overview, links: SlackLinks, now: Date): KnownBloc
     DIVIDER,
     header(`The last ${TALLY_DAYS} days`),
     section(md`*The desk:* ${tallyLine(team)}\n*You:* ${tallyLine(own)}`),
+    ...spotCheckBlocks(overview.spotChecks),
     DIVIDER,
     context(md`${PAUSE_MEANING[pause]}`),
     ...actions(

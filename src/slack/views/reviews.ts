@@ -4,6 +4,7 @@ import { can } from '../../cases/decide.js';
 import type { Verdict } from '../../domain/events.js';
 import type { Step } from '../../domain/research.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
+import { clearanceBlocks } from './checks.js';
 import { evidenceBlocks, questionBlocks } from './evidence.js';
 import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
@@ -34,6 +35,7 @@ export function reviewView(c: Case, review: Review, steps: readonly Step[], link
         ]
       : rich(line(bold(review.openedBy?.name ?? ''), ' reported'), quote(review.detail))),
     ...questionBlocks(c, links),
+    ...clearanceBlocks(c),
     DIVIDER,
     context(md`*ANSWER, AS RELEASED*`),
     ...fromMarkdown(text),
