@@ -49,7 +49,7 @@ export const compareDocumentsTool = defineTool({
       `Clauses: ${counts.join(', ')}, ${unchanged} the same but for numbering and layout.`,
       ...(changes.length > unchanged
         ? [
-            'Much was rewritten, so "added" and "removed" mean only that no like wording was found. Check with find_in_document before saying that a rule is new or gone.',
+            'Much was rewritten, so clauses are paired by their wording alone, and "added" and "removed" mean only that no like wording was found. Check with find_in_document before saying that a rule is new or gone.',
           ]
         : []),
     ];

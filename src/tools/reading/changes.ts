@@ -23,20 +23,24 @@ export async function findChanges(
   const [old, fresh] = [new Set(before), new Set(after)];
   dropEqual(old, fresh, ({ heading, number, wording }) => [heading, number, wording]);
   // Renumbering is no change, unless the clause is so short that its number gives it its meaning.
-  dropEqual(old, fresh, ({ heading, number, wording, isHeading }) => [
+  dropEqual(old, fresh, ({ heading, number, wording, kind }) => [
     heading,
-    isHeading || wording.length > 20 ? '' : number,
+    kind === 'heading' || wording.length > 20 ? '' : number,
     wording,
   ]);
-  const unchanged = after.length - fresh.size;
-
   const pairs = await pairSimilar([...old], [...fresh]);
-  const changes = [...fresh].map((clause): Change => {
+  const renamed = new Map(
+    [...pairs].flatMap(([now, was]) => (now.kind === 'heading' ? [[was.wording, now.wording]] : [])),
+  );
+  const changes = [...fresh].flatMap((clause): Change | [] => {
     const was = pairs.get(clause);
     if (!was) return { kind: 'added', after: clause };
     old.delete(was);
-    return { kind: keyOf([was.wording]) === keyOf([clause.wording]) ? 'moved' : 'changed', before: was, after: clause };
+    if (keyOf([was.wording]) !== keyOf([clause.wording])) return { kind: 'changed', before: was, after: clause };
+    const stayed = renamed.get(was.heading) === clause.heading && was.number === clause.number;
+    return stayed ? [] : { kind: 'moved', before: was, after: clause };
   });
+  const unchanged = after.length - changes.length;
   return {
     changes: [...changes, ...[...old].map((clause): Change => ({ kind: 'removed', before: clause }))],
     unchanged,
@@ -90,7 +94,7 @@ async function pairSimilar(old: readonly Clause[], fresh: readonly Clause[]): Pr
       const place = Number(now.number !== '' && was.number === now.number) + Number(was.heading === now.heading);
       return { was, now, score: product / ((sizes.get(was) ?? 0) * (sizes.get(now) ?? 0) || 1) + place * SAME_PLACE };
     });
-    const likely = scored.filter(({ was, score }) => score >= SIMILAR && was.isHeading === now.isHeading);
+    const likely = scored.filter(({ was, score }) => score >= SIMILAR && was.kind === now.kind);
     candidates.push(...likely.sort((a, b) => b.score - a.score).slice(0, RIVALS));
   }
   const pairs = new Map<Clause, Clause>();

@@ -12,7 +12,7 @@ export interface Clause {
   wording: string;
   /** The wording of the heading above it. */
   heading: string;
-  isHeading: boolean;
+  kind: 'heading' | 'text' | 'footnote';
 }
 
 /** A longer run of prose is cut at the end of a sentence. */
@@ -33,15 +33,15 @@ export function splitClauses(pages: readonly Page[]): Clause[] {
     for (const line of body.filter(({ text }) => !CONTENTS_LINE.test(text))) {
       const isHeading = headings.has(line.text.trim());
       const open = clauses.at(-1);
-      if (open && !open.isHeading && !isHeading && !opensClause(line, previous, open)) extend(open, page, line);
-      else clauses.push(begin(page, line, isHeading ? '' : heading, isHeading));
+      if (open && open.kind === 'text' && !isHeading && !opensClause(line, previous, open)) extend(open, page, line);
+      else clauses.push(begin(page, line, isHeading ? '' : heading, isHeading ? 'heading' : 'text'));
       if (isHeading) heading = clauses.at(-1)?.wording ?? '';
       previous = line.text;
     }
     for (const line of footnotes) {
       const open = notes.at(-1);
       if (open && !line.text.startsWith('[^')) extend(open, page, line);
-      else notes.push(begin(page, line, '', false));
+      else notes.push(begin(page, line, '', 'footnote'));
     }
   }
   return [...clauses, ...notes].filter(({ wording }) => /[\p{L}\p{N}]/u.test(wording));
@@ -58,14 +58,14 @@ function opensClause(line: Line, previous: string, open: Clause): boolean {
   return ended && open.wording.length > LONG_CLAUSE;
 }
 
-function begin(page: Page, { text, start, end }: Line, heading: string, isHeading: boolean): Clause {
+function begin(page: Page, { text, start, end }: Line, heading: string, kind: Clause['kind']): Clause {
   const number = NUMBER.exec(text.trim())?.[0] ?? '';
   return {
     parts: [{ page, start, end }],
     number,
     wording: evenOut(text.trim().slice(number.length)),
     heading,
-    isHeading,
+    kind,
   };
 }
 

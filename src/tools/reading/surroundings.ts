@@ -111,11 +111,14 @@ function headOfTable(pages: PageBodies, page: number, start: number, end: number
     top = topOfTable(above);
   }
   const headings = isHeadingRow(above[top]) ? above.slice(top, top + 3).filter(isHeadingRow) : [];
+  const headingsCut = headings.some((line) => at < page || line.end <= start);
   const caption = above
     .slice(Math.max(0, top - 2), top)
-    .filter(({ text }) => headings.length > 0 && text.length < 150 && !/\p{Ll}\.$/u.test(text));
+    .filter(({ text }) => headingsCut && text.length < 150 && !/\p{Ll}\.$/u.test(text));
   const unit = above.findLast(({ text }) => text.length < 200 && UNIT.test(text));
-  const head = [...new Set([...(unit ? [unit] : []), ...caption, ...headings])].sort((a, b) => a.start - b.start);
+  const head = [...new Set([...(unit ? [unit] : []), ...caption, ...(headingsCut ? headings : [])])].sort(
+    (a, b) => a.start - b.start,
+  );
   if (head.every((line) => at === page && line.end > start)) return null;
   const text = head.map((line) => line.text.trim()).join(' / ');
   return (text.length > MAX_HEAD ? text.slice(0, text.lastIndexOf(' ', MAX_HEAD)) : text) || null;
