@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { documentInfo } from './documents.js';
+import { documentInfo, relation } from './documents.js';
 import { label, quotes, quoting, sharedText, structure, textHash } from './fields.js';
 import { checks, evidence, reason } from './findings.js';
 import { modelCall, step } from './research.js';
@@ -136,6 +136,19 @@ const OTHER_EVENTS = {
   'document.added': z.object({ document, replaces: label.nullable() }),
   'document.updated': z.object({ document, previous: document }),
   'document.removed': z.object({ document }),
+  /** One document's words, on `page` of the one that `statedIn` names, say that the newer does this to the older. */
+  'link.proposed': structure(
+    z.object({
+      link: z.string(),
+      relation,
+      newer: documentInfo.pick({ doc: true, sha256: true }),
+      older: documentInfo.pick({ doc: true, sha256: true }),
+      statedIn: z.enum(['newer', 'older']),
+      page: z.number(),
+      quote: z.string(),
+    }),
+  ),
+  'link.decided': z.object({ link: label, decision: z.enum(['confirmed', 'dismissed']) }),
   'checkpoint.signed': z.object({ seq: z.number(), hash: label, token: label }),
   'ledger.broken': z.object({ problems: z.array(label) }),
   /** `about` is what was searched for, such as a customer's name. It is erased with any of the cases that it found. */

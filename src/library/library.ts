@@ -13,6 +13,7 @@ import { Ingest, type IngestOptions } from './ingest/ingest.js';
 import { originalPath, readOriginal } from './ingest/originals.js';
 import type { IngestResult, SyncOptions, WorkOptions } from './ingest/result.js';
 import { inParallel, Workers } from './ingest/workers.js';
+import { Links } from './links/links.js';
 import { OpenShelf } from './open-shelf.js';
 import { formatOf } from './read/formats.js';
 import { Glossary, type GlossaryLine } from './search/glossary.js';
@@ -48,7 +49,10 @@ export interface Health {
 
 /** The firm's documents: what is in them, and every version that an answer may have cited. */
 export class Library implements Archive {
+  readonly links: Links;
   private readonly parts;
+  /** The documents and readings that links were last looked for among. */
+  private linksSoughtIn = '';
   private readonly closing = new AbortController();
   private readonly queues = { ingest: Promise.resolve(), embed: Promise.resolve() };
 
@@ -68,6 +72,7 @@ export class Library implements Archive {
     const glossary = new Glossary(options.glossary ?? []);
     const search = new Search({ store, index, glossary, meanings: embedder && new Meanings(embedder, warn) });
     const catalogue = new Catalogue(ledger);
+    this.links = new Links(ledger, catalogue);
     this.parts = { home, store, index, search, catalogue, embedder, warn, workers: new Workers(home) };
   }
 
@@ -75,7 +80,7 @@ export class Library implements Archive {
     const { home, catalogue, store, search } = this.parts;
     const original = (sha256: string): Promise<Buffer> => readOriginal(home, sha256);
     const retired = (source: string): Entry[] => catalogue.retiredFrom(source);
-    return new OpenShelf({ entries: () => catalogue.entries(), retired, original, store, search }, closedCollections);
+    return new OpenShelf({ entries: () => this.links.entries(), retired, original, store, search }, closedCollections);
   }
 
   /** Indexes the documents folder and drops what has left it. When it resolves, keyword search works. */
@@ -180,6 +185,14 @@ export class Library implements Archive {
   private async updateIndex(): Promise<void> {
     await this.parts.index.exclude(this.parts.catalogue.departed());
     await this.parts.index.include(this.versions());
+    await this.proposeLinks();
+  }
+
+  private async proposeLinks(): Promise<void> {
+    const { catalogue, store } = this.parts;
+    const state = `${catalogue.revision()} ${this.versions().map(({ id }) => id)}`;
+    if (state !== this.linksSoughtIn) await this.links.propose(store);
+    this.linksSoughtIn = state;
   }
 
   private async rebuild(): Promise<void> {

@@ -74,12 +74,13 @@ export class OpenShelf implements Shelf {
     if (this.closed.length === 0) return all;
     const open = all.filter((entry) => !this.closed.some((collection) => isInCollection(entry.info, collection)));
     const names = new Set(open.map((entry) => entry.info.doc));
-    // A successor's name must not give away a closed document.
+    // Neither a successor's name nor a link may give away a closed document.
     return open.map((entry) => {
-      const { supersededBy } = entry.info;
-      return supersededBy && !names.has(supersededBy)
-        ? { ...entry, info: { ...entry.info, supersededBy: null } }
-        : entry;
+      const { links: all = [], supersededBy, ...info } = entry.info;
+      const links = all.filter(({ newer, older }) => names.has(newer) && names.has(older));
+      const successor = supersededBy && names.has(supersededBy) ? supersededBy : null;
+      if (successor === supersededBy && links.length === all.length) return entry;
+      return { ...entry, info: { ...info, supersededBy: successor, ...(links.length > 0 && { links }) } };
     });
   }
 

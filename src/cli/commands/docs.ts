@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { DateTime } from 'luxon';
-import { type DocumentInfo, type DocumentStatus, statusNote } from '../../domain/documents.js';
+import { citationOf, type DocumentInfo, type DocumentStatus, linkNote, statusNote } from '../../domain/documents.js';
 import { UsageError } from '../../domain/errors.js';
 import type { Corrections } from '../../library/catalogue/entry.js';
+import type { Proposal } from '../../library/links/links.js';
 import { print, printJson, tell } from '../output.js';
 import type { Environment } from '../settings.js';
 import { withLibrary } from '../wiring/library.js';
@@ -10,6 +11,7 @@ import { operator } from '../wiring/operator.js';
 
 const STATUSES: DocumentStatus[] = ['in_force', 'draft', 'superseded'];
 const MAX_TITLE = 300;
+const SHORT_ID = 8;
 
 interface SetFlags extends Omit<Corrections, 'date'> {
   date?: string;
@@ -22,6 +24,7 @@ export function register(program: Command, env: Environment): void {
     .description('list the library')
     .option('--json', 'print a JSON object a document');
   const show = (document: DocumentInfo): void => (docs.opts().json ? printJson(document) : print(describe(document)));
+  const showLink = (link: Proposal): void => (docs.opts().json ? printJson(link) : print(describeLink(link)));
 
   docs.action(async () => {
     const documents = await withLibrary(env, { embedder: null }, (library) => library.shelf().documents());
@@ -51,6 +54,31 @@ export function register(program: Command, env: Environment): void {
       const lifted = await withLibrary(env, { embedder: null }, (library) => library.liftLimits(name, operator()));
       for (const document of lifted) show(document);
     });
+
+  docs
+    .command('links')
+    .description('list which documents supersede, repeal or amend which, with the words that say so')
+    .action(async () => {
+      const proposals = await withLibrary(env, { embedder: null }, (library) => library.links.proposals());
+      for (const proposal of proposals) showLink(proposal);
+      if (proposals.length === 0) tell('No document has been found to supersede, repeal or amend another.');
+    });
+
+  for (const [verb, decision] of [
+    ['confirm', 'confirmed'],
+    ['dismiss', 'dismissed'],
+  ] as const) {
+    docs
+      .command(verb)
+      .description(`${verb} a proposed link, on the record`)
+      .argument('<link>', 'its id, from docs links')
+      .action((id: string) =>
+        withLibrary(env, { embedder: null }, ({ links }) => {
+          links.decide(findProposal(links.proposals(), id).id, decision, operator());
+          showLink(findProposal(links.proposals(), id));
+        }),
+      );
+  }
 
   docs
     .command('remove')
@@ -93,7 +121,18 @@ function describe(document: DocumentInfo): string {
   const { doc, title, date, kind, pages, collection } = document;
   const size = kind === 'table' ? 'table' : `${pages} ${pages === 1 ? 'page' : 'pages'}`;
   const former = document.formerCollections && `once in ${document.formerCollections.join(', ')}`;
-  return [doc, title, date, size, collection && `in ${collection}`, former, statusNote(document)]
+  return [doc, title, date, size, collection && `in ${collection}`, former, statusNote(document), linkNote(document)]
     .filter(Boolean)
     .join(' · ');
+}
+
+function findProposal(proposals: readonly Proposal[], id: string): Proposal {
+  const [proposal, other] = proposals.filter((known) => id.length >= SHORT_ID && known.id.startsWith(id.toLowerCase()));
+  if (!proposal || other)
+    throw new UsageError(`"${id}" is not the id of one link. List them with: countersign docs links`);
+  return proposal;
+}
+
+function describeLink({ id, newer, relation, older, state, statement }: Proposal): string {
+  return `${id.slice(0, SHORT_ID)} · ${state} · ${newer} ${relation} ${older}\n   ${citationOf(statement)} ${statement.quote}`;
 }

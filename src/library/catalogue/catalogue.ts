@@ -49,9 +49,14 @@ export class Catalogue {
     };
   }
 
+  /** Changes whenever any process changes the catalogue. */
+  revision(): unknown {
+    return this.sql.revision.get();
+  }
+
   /** The same array until any process changes the catalogue. */
   entries(): readonly Entry[] {
-    const revision = this.sql.revision.get();
+    const revision = this.revision();
     if (revision !== this.cached.revision) this.cached = { revision, entries: this.sql.all.all().map(parse) };
     return this.cached.entries;
   }

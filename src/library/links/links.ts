@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { DocumentLink } from '../../domain/documents.js';
+import { PlainError } from '../../domain/errors.js';
+import type { EventData, Person } from '../../domain/events.js';
+import type { Ledger } from '../../ledger/ledger.js';
+import type { Catalogue } from '../catalogue/catalogue.js';
+import type { Entry } from '../catalogue/entry.js';
+import type { Store } from '../store/store.js';
+import { type Candidate, Mentions } from './match.js';
+
+export type LinkDecision = EventData['link.decided']['decision'];
+
+/** A link that was proposed, with its documents under their present names. */
+export interface Proposal extends Omit<DocumentLink, 'confirmed'> {
+  id: string;
+  /** Where one of the two says so. */
+  statement: { doc: string; page: number; quote: string };
+  /** It has `lapsed` if a document has gone, or the older was marked superseded by other means. */
+  state: 'pending' | 'lapsed' | LinkDecision;
+  decided: { by: Person | null; at: string } | null;
+}
+
+const EVENTS = ['link.proposed', 'link.decided'] as const;
+
+/** Which documents supersede, repeal or amend which. The ledger's events are its only store. */
+export class Links {
+  private cached: { key: string; plain: readonly Entry[]; proposals: Proposal[]; entries: Entry[] } | undefined;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly catalogue: Catalogue,
+  ) {}
+
+  proposals(): readonly Proposal[] {
+    return this.current().proposals;
+  }
+
+  /** The catalogue's entries, each with the links that a reader must be told of. */
+  entries(): readonly Entry[] {
+    return this.current().entries;
+  }
+
+  /** Records each link that the documents state and that was never proposed, so a dismissed one stays dismissed. */
+  async propose(store: Store): Promise<void> {
+    const candidates: Candidate[] = [];
+    for (const [index, { info }] of this.catalogue.entries().entries()) {
+      if (index % 100 === 99) await breathe();
+      const version = info.kind === 'text' ? store.version(info.sha256) : undefined;
+      if (version) candidates.push({ info, clues: store.linkClues(version) ?? { references: [], statements: [] } });
+    }
+    const mentions = new Mentions(candidates);
+    for (const speaker of candidates.filter(({ clues }) => clues.statements.length > 0)) {
+      await breathe();
+      for (const statement of speaker.clues.statements) {
+        for (const other of mentions.namedIn(statement, speaker)) {
+          const [newer, older] = statement.passive ? [other.info, speaker.info] : [speaker.info, other.info];
+          if (newer.status === 'draft' || older.status === 'superseded') continue;
+          const { relation, page, quote } = statement;
+          const end = ({ doc, sha256 }: typeof newer) => ({ doc, sha256 });
+          const statedIn = statement.passive ? 'older' : 'newer';
+          this.record({ link: randomUUID(), relation, newer: end(newer), older: end(older), statedIn, page, quote });
+        }
+      }
+    }
+  }
+
+  /** To confirm that a document is superseded or repealed marks it so in the catalogue, in the same transaction. */
+  decide(id: string, decision: LinkDecision, actor: Person | null): void {
+    this.ledger.transact(() => {
+      const proposal = this.proposals().find((known) => known.id === id);
+      if (!proposal) throw new PlainError('There is no such link.');
+      const { state, relation, newer, older } = proposal;
+      if (state === decision) throw new PlainError(`This link is already ${state}.`);
+      if (state === 'lapsed')
+        throw new PlainError('This link has lapsed: a document has gone, or is already superseded.');
+      if (state === 'confirmed' && relation !== 'amends') {
+        throw new PlainError(`This link is confirmed. To put ${older} back in force, set its status.`);
+      }
+      this.ledger.append({ type: 'link.decided', data: { link: id, decision }, case: null, actor });
+      if (decision === 'confirmed' && relation !== 'amends')
+        this.catalogue.correct(older, { supersededBy: newer }, actor);
+    });
+  }
+
+  private record(data: EventData['link.proposed']): void {
+    const isKnown = (): boolean =>
+      this.proposals().some(({ newer, older, relation }) => {
+        const covers = relation !== 'amends' || data.relation === 'amends';
+        return covers && newer === data.newer.doc && older === data.older.doc;
+      });
+    if (isKnown()) return;
+    // Another process may be ingesting the same folder.
+    this.ledger.transact(
+      () => isKnown() || this.ledger.append({ type: 'link.proposed', data, case: null, actor: null }),
+    );
+  }
+
+  private current(): NonNullable<Links['cached']> {
+    const plain = this.catalogue.entries();
+    const key = EVENTS.map((type) => this.ledger.latest(type)?.seq).join();
+    if (this.cached?.key !== key || this.cached.plain !== plain) {
+      const proposals = this.fold(plain);
+      this.cached = { key, plain, proposals, entries: withLinks(plain, proposals) };
+    }
+    return this.cached;
+  }
+
+  private fold(entries: readonly Entry[]): Proposal[] {
+    const byHash = new Map(entries.map((entry) => [entry.info.sha256, entry]));
+    const byName = new Map(entries.map((entry) => [entry.info.doc, entry]));
+    // A link follows a document through a change of name, which keeps its hash, and a new version, which keeps its source.
+    const locate = ({ doc, sha256 }: { doc: string; sha256: string }): Entry | undefined => {
+      if (byName.get(doc)?.info.sha256 === sha256) return byName.get(doc);
+      const source = byHash.get(sha256)?.source ?? this.catalogue.version(sha256)?.source;
+      return entries.find((entry) => entry.source === source);
+    };
+    const events = this.ledger.eventsAfter(0, EVENTS);
+    const decisions = new Map(
+      events.flatMap((event) => (event.type === 'link.decided' ? [[event.data.link, event]] : [])),
+    );
+    return events.flatMap((event): Proposal | [] => {
+      if (event.type !== 'link.proposed') return [];
+      const { link: id, relation, statedIn, page, quote } = event.data;
+      const [newer, older] = [locate(event.data.newer), locate(event.data.older)];
+      const names = { newer: newer?.info.doc ?? event.data.newer.doc, older: older?.info.doc ?? event.data.older.doc };
+      const decision = decisions.get(id);
+      const open = newer && older && older.info.status !== 'superseded';
+      const state = decision?.data.decision ?? (open ? 'pending' : 'lapsed');
+      const decided = decision ? { by: decision.actor, at: decision.at } : null;
+      return { id, relation, ...names, statement: { doc: names[statedIn], page, quote }, state, decided };
+    });
+  }
+}
+
+/** A confirmed supersession is left out, since the older document's status says it. */
+function withLinks(entries: readonly Entry[], proposals: readonly Proposal[]): Entry[] {
+  const links = new Map<string, DocumentLink[]>(entries.map(({ info }) => [info.doc, []]));
+  for (const { newer, relation, older, state } of proposals) {
+    const stands = state === 'pending' || (state === 'confirmed' && relation === 'amends');
+    if (!stands || !links.has(newer) || !links.has(older)) continue;
+    for (const doc of [newer, older])
+      links.get(doc)?.push({ newer, relation, older, confirmed: state === 'confirmed' });
+  }
+  return entries.map((entry) => {
+    const own = links.get(entry.info.doc) ?? [];
+    return own.length > 0 ? { ...entry, info: { ...entry.info, links: own } } : entry;
+  });
+}
