@@ -44,10 +44,10 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'case.requeued': ({ cause }) => [`Queued again after a ${cause}`],
   'model.called': tellModelCall,
   'tool.called': tellStep,
-  'draft.checked': ({ draft, model, notices, ...checks }) => [
+  'draft.checked': ({ draft, model, notices, cautions = [], ...checks }) => [
     `Draft by ${model}`,
     draft,
-    list('Notices', notices),
+    list('Notices', [...notices, ...cautions]),
     ...tellChecks(checks),
   ],
   'case.held': ({ tier, quorum, reasons }) => [
@@ -101,6 +101,14 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'document.added': ({ document }) => [`Document added: ${document.doc}`],
   'document.updated': ({ document }) => [`Document updated: ${document.doc}`],
   'document.removed': ({ document }) => [`Document removed: ${document.doc}`],
+  'link.proposed': ({ newer, relation, older, quote }) => [
+    `Link proposed: ${newer.doc} ${relation} ${older.doc}`,
+    quote,
+  ],
+  'link.decided': ({ link, decision }) => [`Link ${link.slice(0, 8)} ${decision}`],
+  'removal.held': ({ documents, total }) => [`Removal of ${documents.length} of ${total} documents held`],
+  'removal.decided': ({ decision }) => [`Held removal decided: ${decision}`],
+  'removal.ended': ({ cause }) => [`Held removal ended: ${cause}`],
   'checkpoint.signed': ({ seq }) => [`Checkpoint signed at event ${seq}`],
   'ledger.broken': ({ problems }) => ['The ledger failed verification', null, list('Problems', problems)],
   'export.made': ({ cases }) => [`Export made of ${cases} cases`],

@@ -28,6 +28,7 @@ export interface Draft extends Checks {
   edited: ActorStamp | null;
   model: string;
   notices: string[];
+  cautions?: string[];
 }
 
 export type CaseVote = CaseEvents['vote.cast'] & Vote;

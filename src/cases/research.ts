@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { startResearch } from '../agent/agent.js';
+import { type Research, startResearch } from '../agent/agent.js';
 import { tidyCitations } from '../checks/draft/citations.js';
 import { checkEvidence } from '../checks/evidence/check.js';
 import type { Materials } from '../checks/evidence/sources.js';
@@ -59,6 +59,7 @@ interface Drafted {
   kind: 'drafted';
   draft: string;
   steps: Step[];
+  cautions: string[];
   evidence: Evidence;
   reading: (Reading & { model: string }) | null;
 }
@@ -86,7 +87,7 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
   const result = await draftWithFallback({ ...researcher, c, context, shelf: shelfFor(researcher, c), history });
   await screeningRecorded;
   if (result.kind === 'failed') return result;
-  const { draft, steps, model, notices, evidence, reading } = result;
+  const { draft, steps, model, notices, cautions, evidence, reading } = result;
   const screened = await modelScreening;
   const concerns = [
     ...local,
@@ -109,7 +110,7 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
     clearances,
     ...(read && { reading: { model: read.model, claims: read.claims } }),
   };
-  return { kind: 'drafted', checked: { draft, model, notices, ...checks } };
+  return { kind: 'drafted', checked: { draft, model, notices, cautions, ...checks } };
 }
 
 /** Until this is recorded the thread shows no steps, since even a document's name can give a private matter away. */
@@ -157,7 +158,7 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
 
   const answer = await agent.answer();
   if (answer.kind === 'stopped') return { kind: 'failed', failure: { cause: answer.cause, message: answer.message } };
-  const first = await checkDraft(run, tidyCitations(answer.draft, steps), [...steps]);
+  const first = await checkDraft(run, agent, tidyCitations(answer.draft, steps), [...steps]);
   const findings = [...first.evidence.findings, ...(first.reading?.status === 'read' ? first.reading.findings : [])];
   if (findings.length === 0) return first;
 
@@ -169,13 +170,14 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
   const revised = tidyCitations(revision.draft, steps);
   // Reading the same draft again would only give the reader a second chance to miss its fault.
   const unchanged = revised === first.draft && steps.length === first.steps.length;
-  return unchanged ? first : checkDraft(run, revised, steps);
+  return unchanged ? first : checkDraft(run, agent, revised, steps);
 }
 
-async function checkDraft(run: Run, draft: string, steps: Step[]): Promise<Drafted> {
+async function checkDraft(run: Run, agent: Research, draft: string, steps: Step[]): Promise<Drafted> {
   const { c, readers, context, shelf, history } = run;
   const materials = { ...materialsFor(run, questionsIn(history, c), steps), shelf, draft };
-  const drafted = { kind: 'drafted', draft, steps, evidence: checkEvidenceSafely(materials) } as const;
+  const cautions = agent.cautions(draft);
+  const drafted = { kind: 'drafted', draft, steps, cautions, evidence: checkEvidenceSafely(materials) } as const;
   if (readers.length === 0) return { ...drafted, reading: null };
   let model = '';
   const chat: Chat = async (request) => {

@@ -103,7 +103,7 @@ export function statusNote({ status, supersededBy }: Pick<DocumentRef, 'status' 
   return supersededBy ? `SUPERSEDED by ${supersededBy}` : 'SUPERSEDED';
 }
 
-const DONE_TO: Record<Relation, string> = { supersedes: 'superseded', repeals: 'repealed', amends: 'amended' };
+export const DONE_TO: Record<Relation, string> = { supersedes: 'superseded', repeals: 'repealed', amends: 'amended' };
 
 /** What a reader of one document must know of the others. */
 export function linkNote({ doc, links = [] }: Pick<DocumentRef, 'doc' | 'links'>): string | null {

@@ -52,7 +52,13 @@ const CASE_EVENTS = {
   'model.called': modelCall,
   'tool.called': step,
   /** `model` wrote the draft, as provider/name. `notices` are written by code and shown with the answer. */
-  'draft.checked': checks.extend({ draft: text, model: label, notices: z.array(text) }),
+  'draft.checked': checks.extend({
+    draft: text,
+    model: label,
+    notices: z.array(text),
+    /** Written by code too, but they tell of the draft, so the asker sees them only with it. */
+    cautions: z.array(text).optional(),
+  }),
   /** The tier's terms are copied, so the case keeps them when the policy changes. */
   'case.held': z.object({
     tier: label,
@@ -149,6 +155,17 @@ const OTHER_EVENTS = {
     }),
   ),
   'link.decided': z.object({ link: label, decision: z.enum(['confirmed', 'dismissed']) }),
+  /** So many of the library's `total` left the documents folder at once that the scan did not remove them. */
+  'removal.held': structure(
+    z.object({
+      removal: z.string(),
+      documents: z.array(documentInfo.pick({ doc: true, sha256: true })),
+      total: z.number(),
+    }),
+  ),
+  'removal.decided': z.object({ removal: label, decision: z.enum(['remove', 'keep']) }),
+  /** `widened`: more have gone, and a new removal is held in its place. */
+  'removal.ended': z.object({ removal: label, cause: z.enum(['removed', 'returned', 'widened']) }),
   'checkpoint.signed': z.object({ seq: z.number(), hash: label, token: label }),
   'ledger.broken': z.object({ problems: z.array(label) }),
   /** `about` is what was searched for, such as a customer's name. It is erased with any of the cases that it found. */

@@ -6,11 +6,14 @@ import type { Embedder } from '../models/embedder.js';
 import { Catalogue } from './catalogue/catalogue.js';
 import type { Corrections, Entry } from './catalogue/entry.js';
 import { findEntry } from './catalogue/names.js';
+import { type Publication, placePublication } from './catalogue/publication.js';
+import { Removals } from './catalogue/removals.js';
 import type { Index } from './index/index.js';
 import { SqliteIndex } from './index/sqlite-index.js';
 import { embedVersions } from './ingest/embed.js';
 import { Ingest, type IngestOptions } from './ingest/ingest.js';
 import { originalPath, readOriginal } from './ingest/originals.js';
+import { type PublishOptions, publishFile } from './ingest/publish.js';
 import type { IngestResult, SyncOptions, WorkOptions } from './ingest/result.js';
 import { inParallel, Workers } from './ingest/workers.js';
 import { Links } from './links/links.js';
@@ -50,6 +53,7 @@ export interface Health {
 /** The firm's documents: what is in them, and every version that an answer may have cited. */
 export class Library implements Archive {
   readonly links: Links;
+  readonly removals: Removals;
   private readonly parts;
   /** The documents and readings that links were last looked for among. */
   private linksSoughtIn = '';
@@ -73,7 +77,8 @@ export class Library implements Archive {
     const search = new Search({ store, index, glossary, meanings: embedder && new Meanings(embedder, warn) });
     const catalogue = new Catalogue(ledger);
     this.links = new Links(ledger, catalogue);
-    this.parts = { home, store, index, search, catalogue, embedder, warn, workers: new Workers(home) };
+    this.removals = new Removals(ledger);
+    this.parts = { home, ledger, store, index, search, catalogue, embedder, warn, workers: new Workers(home) };
   }
 
   shelf(closedCollections: readonly string[] = []): Shelf {
@@ -92,9 +97,23 @@ export class Library implements Archive {
   ingest(targets: readonly string[], options: IngestOptions): Promise<IngestResult[]> {
     return this.enqueue('ingest', options, async (signal) => {
       await this.parts.index.check();
-      const results = await new Ingest(this.parts, { ...options, signal }).run(targets);
+      const results = await new Ingest({ ...this.parts, removals: this.removals }, { ...options, signal }).run(targets);
       await this.updateIndex();
       return results;
+    });
+  }
+
+  /** Throws a PublicationError if `publish` would refuse it for anything but the file's content. */
+  checkPublication(publication: Publication): void {
+    placePublication(publication, this.parts.catalogue.entries());
+  }
+
+  /** Adds or replaces a document from its bytes. It is kept among the originals, and belongs to no folder. */
+  publish(publication: Publication, bytes: Uint8Array, options: PublishOptions): Promise<void> {
+    return this.enqueue('ingest', {}, async (signal) => {
+      await this.parts.index.check();
+      await publishFile(this.parts, publication, bytes, { ...options, signal });
+      await this.updateIndex();
     });
   }
 
@@ -116,7 +135,7 @@ export class Library implements Archive {
     return this.parts.catalogue.liftLimits(name, actor);
   }
 
-  /** For a document that was ingested by name or URL. One in the documents folder would only come back. */
+  /** For a document that was published, or ingested by name or URL. One in the documents folder would only come back. */
   async remove(doc: string, actor: Person | null): Promise<DocumentInfo> {
     const { source, watched, info } = findEntry(this.parts.catalogue.entries(), doc);
     if (watched) throw new PlainError(`${info.doc} is in the documents folder. Delete ${source}, then run ingest.`);

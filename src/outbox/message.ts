@@ -10,6 +10,9 @@ export type Content =
   | { kind: 'nudge'; stage: 'reminder' | 'escalation'; to: readonly string[] }
   | { kind: 'review'; review: string }
   | { kind: 'recall'; review: string; change: string }
+  | { kind: 'published'; text: string }
+  | { kind: 'link'; id: string }
+  | { kind: 'removal'; id: string }
   | { kind: 'help'; attachments: number }
   | { kind: 'alert'; text: string }
   | { kind: 'controls'; weaker: readonly string[]; other: readonly string[] }
@@ -34,6 +37,9 @@ const AUDIENCE: Record<Kind, 'asker' | 'compliance' | 'anyone'> = {
   review: 'compliance',
   recall: 'compliance',
   controls: 'compliance',
+  published: 'compliance',
+  link: 'compliance',
+  removal: 'compliance',
   help: 'anyone',
   alert: 'anyone',
   checkpoint: 'anyone',

@@ -17,6 +17,7 @@ import { listenToAskers } from './listeners/asker.js';
 import { listenToCommand } from './listeners/command.js';
 import { listenForExports } from './listeners/export.js';
 import { listenAtHome } from './listeners/home.js';
+import { listenToLibrary } from './listeners/library.js';
 import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
 import { Socket } from './socket.js';
@@ -142,6 +143,7 @@ export class SlackConnection {
       listenAtHome,
       listenToCommand,
       listenForExports,
+      listenToLibrary,
     ];
     for (const listen of listeners) listen(deps);
   }

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { PlainError } from '../domain/errors.js';
-import type { Shelf } from '../library/shelf.js';
+import type { Hit, Shelf } from '../library/shelf.js';
 import { showPassage } from '../models/markup.js';
 import { withSurroundings } from './reading/surroundings.js';
 import { defineTool } from './tool.js';
 
 const DEFAULT_HITS = 5;
 const MAX_HITS = 20;
+const MAX_LINKED = 3;
 
 export const searchDocumentsTool = defineTool({
   name: 'search_documents',
@@ -19,7 +20,8 @@ export const searchDocumentsTool = defineTool({
   async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
     const problem = doc === undefined ? null : unknownName(doc, shelf);
     const note = problem === null ? '' : `\n${problem} All documents were searched instead.`;
-    const hits = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: problem === null ? doc : undefined });
+    const found = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: problem === null ? doc : undefined });
+    const hits = [...found, ...(await searchLinked(query, found, shelf))];
     if (hits.length === 0) return { text: `No matching passages.${note}` };
     // A table is found by a page that describes it, but is cited with no page.
     const passages = hits.map(({ score: _score, ...hit }) =>
@@ -28,6 +30,23 @@ export const searchDocumentsTool = defineTool({
     return { text: passages.map(showPassage).join('\n') + note, passages };
   },
 });
+
+/**
+ * A rule read without its amendment or its successor is wrong, and an amendment means little alone. So each document
+ * that is linked to a hit's, and has no hit of its own, adds its best page.
+ */
+async function searchLinked(query: string, hits: readonly Hit[], shelf: Shelf): Promise<Hit[]> {
+  const linked = hits.flatMap(({ doc, supersededBy, links = [] }) => [
+    ...(supersededBy ? [supersededBy] : []),
+    ...links.flatMap(({ newer, relation, older }) => (doc === older ? newer : relation === 'amends' ? older : [])),
+  ]);
+  const unseen = [...new Set(linked)].filter((doc) => hits.every((hit) => hit.doc !== doc) && !unknownName(doc, shelf));
+  const best = await Promise.all(unseen.slice(0, MAX_HITS).map((doc) => shelf.search(query, { k: 1, doc })));
+  return best
+    .flat()
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_LINKED);
+}
 
 /** Small models make up a name for `doc`, and repeat it when refused, so a refusal would cost the whole question. */
 function unknownName(doc: string, shelf: Shelf): string | null {

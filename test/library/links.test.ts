@@ -92,6 +92,19 @@ describe('a proposal', () => {
     expect(() => library.links.decide(id, 'confirmed', OFFICER)).toThrow('lapsed');
   });
 
+  it.each([
+    ['amendment', 'old.md', ['old.md', 'new.md']],
+    ['amended document', 'new.md', ['new.md', 'old.md']],
+  ])('brings the %s into a search of the other', async (_, doc, found) => {
+    const { shelf } = await propose('This circular amends the Gifts Policy. A gift worth over 5,000 is reported.');
+    const step = await runTool(
+      'search_documents',
+      { query: 'gift reported', doc },
+      { shelf, chat: () => Promise.reject() },
+    );
+    expect(step.passages.map((passage) => passage.doc)).toEqual(found);
+  });
+
   it('does not give away a closed document', async () => {
     const { library } = await propose(undefined, 'board/new.md');
     expect(

@@ -11,6 +11,7 @@ import { announceKeptLimits, tightenHolds, warnOfClosedSources } from '../../con
 import { announceLostHome, announceLostOriginals, refuseLostPolicy } from '../../controls/losses.js';
 import { ApproverWatch, ClockWatch, lastRecordedAt } from '../../controls/watches.js';
 import { postDailyCheckpoint } from '../../desk/checkpoints.js';
+import { updateLibraryCards } from '../../desk/library.js';
 import { ledgerBroke } from '../../desk/pause.js';
 import { recallOutdated } from '../../desk/recall.js';
 import { announceRestore } from '../../desk/restored.js';
@@ -259,6 +260,7 @@ export class Bot {
     jobs.repeat(pace.tick, () => slack.tick());
     jobs.repeat(pace.tick, () => runTimers(desk));
     jobs.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
+    jobs.repeat(pace.tick, () => updateLibraryCards(desk));
     jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
     jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));

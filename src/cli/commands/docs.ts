@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { citationOf, type DocumentInfo, type DocumentStatus, linkNote, statusNote } from '../../domain/documents.js';
 import { UsageError } from '../../domain/errors.js';
 import type { Corrections } from '../../library/catalogue/entry.js';
-import type { Proposal } from '../../library/links/links.js';
+import { type Proposal, shortLinkId } from '../../library/links/links.js';
 import { print, printJson, tell } from '../output.js';
 import type { Environment } from '../settings.js';
 import { withLibrary } from '../wiring/library.js';
@@ -11,7 +11,6 @@ import { operator } from '../wiring/operator.js';
 
 const STATUSES: DocumentStatus[] = ['in_force', 'draft', 'superseded'];
 const MAX_TITLE = 300;
-const SHORT_ID = 8;
 
 interface SetFlags extends Omit<Corrections, 'date'> {
   date?: string;
@@ -127,12 +126,12 @@ function describe(document: DocumentInfo): string {
 }
 
 function findProposal(proposals: readonly Proposal[], id: string): Proposal {
-  const [proposal, other] = proposals.filter((known) => id.length >= SHORT_ID && known.id.startsWith(id.toLowerCase()));
+  const [proposal, other] = proposals.filter((known) => [known.id, shortLinkId(known.id)].includes(id.toLowerCase()));
   if (!proposal || other)
     throw new UsageError(`"${id}" is not the id of one link. List them with: countersign docs links`);
   return proposal;
 }
 
 function describeLink({ id, newer, relation, older, state, statement }: Proposal): string {
-  return `${id.slice(0, SHORT_ID)} · ${state} · ${newer} ${relation} ${older}\n   ${citationOf(statement)} ${statement.quote}`;
+  return `${shortLinkId(id)} · ${state} · ${newer} ${relation} ${older}\n   ${citationOf(statement)} ${statement.quote}`;
 }

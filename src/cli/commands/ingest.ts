@@ -12,6 +12,7 @@ interface Flags {
   json?: boolean;
   name?: string;
   embed: boolean;
+  allowRemoval?: boolean;
 }
 
 export function register(program: Command, env: Environment): void {
@@ -21,6 +22,7 @@ export function register(program: Command, env: Environment): void {
     .argument('[targets...]', 'paths or URLs')
     .option('--name <name>', 'the name to give a document that comes from a URL')
     .option('--no-embed', 'stop once keyword search works; the bot or a later ingest embeds the rest')
+    .option('--allow-removal', 'remove what has left a folder, even if it is much of the library')
     .option('--json', 'print a JSON object a file')
     .action(async (targets: string[], flags: Flags) => {
       checkUsage(targets, flags);
@@ -54,6 +56,7 @@ function index(library: Library, targets: string[], documentsFolder: string, fla
     name: flags.name,
     actor: operator(),
     retry: true,
+    allowRemoval: flags.allowRemoval,
     onResult,
     onProgress: progress.show,
   };

@@ -70,7 +70,7 @@ function askedOf(c: Case, steps: Step[]): Asked {
     reasons: outcome === 'failed' ? [ending?.message ?? state] : (hold?.reasons.map(({ text }) => text) ?? []),
     concerns: draft?.concerns ?? [],
     checks: draft ? describeChecks(draft) : '',
-    notices: draft?.notices ?? [],
+    notices: [...(draft?.notices ?? []), ...(draft?.cautions ?? [])],
     sources: draft?.evidence.cited.map(describeSource) ?? [],
     unverified: figuresFrom(draft?.evidence.figures ?? [], 'asker'),
     model: draft?.model ?? null,

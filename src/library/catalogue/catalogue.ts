@@ -15,6 +15,7 @@ export interface Arrival {
   movedFrom?: string;
   /** The collections that it may have come from, if no document stood in its place. */
   origins: readonly string[];
+  corrections?: Corrections;
   /** Other files of the same name that are about to arrive. */
   namesakes: readonly Place[];
 }
@@ -88,7 +89,7 @@ export class Catalogue {
     return this.ledger.transact(() => {
       const previous = this.at(place.source) ?? this.at(movedFrom ?? place.source);
       const sameVersion = previous?.info.sha256 === sha256;
-      const corrections = (previous ?? this.retired(sha256))?.corrections ?? {};
+      const corrections = { ...(previous ?? this.retired(sha256))?.corrections, ...arrival.corrections };
       if (previous) this.sql.delete.run(previous.source);
       const doc = uniqueName(place, [...this.namesakes(place), ...arrival.namesakes]);
       const info = { ...(sameVersion ? previous.info : describe(arrival)), ...corrections };

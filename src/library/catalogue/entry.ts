@@ -2,12 +2,14 @@ import type { DocumentInfo } from '../../domain/documents.js';
 
 /** Where a document comes from. */
 export interface Place {
-  /** An absolute path or a URL. */
+  /** An absolute path, a URL, or `published:` and a path. */
   source: string;
   /** From the folder that was ingested, with forward slashes. Its first folder is the collection. */
   path: string;
   /** It lies in the documents folder, and follows that folder if it moves. */
   watched: boolean;
+  /** Only on a version that compliance published: the hashes of those it replaced, which no scan may bring back. */
+  outranks?: readonly string[];
 }
 
 /** What a person has set. It outranks what is read from the file, in later versions too. */

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
+import { basename, extname, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { messageOf, PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
 import { type Entry, fileName, type Place } from '../catalogue/entry.js';
 import { Origins } from '../catalogue/origins.js';
+import type { Removals } from '../catalogue/removals.js';
 import { formatOf, isReadable, MAX_FILE_BYTES, READABLE_EXTENSIONS } from '../read/formats.js';
 import type { Store } from '../store/store.js';
 import { download, isUrl, nameInUrl, TOO_LARGE } from './download.js';
 import { originalPath } from './originals.js';
-import { type Plan, type PlannedFile, planFor } from './plan.js';
+import { isWithin, type Plan, type PlannedFile, planFor } from './plan.js';
 import { type IngestResult, pageNotes, type SyncOptions } from './result.js';
 import { walk } from './walk.js';
 import type { Digest } from './worker.js';
@@ -24,11 +25,14 @@ export interface IngestOptions extends SyncOptions {
   name?: string;
   /** Read again a file that failed before and has not changed. */
   retry?: boolean;
+  /** Remove what has left a folder, however much it is. */
+  allowRemoval?: boolean;
 }
 
 interface Parts {
   home: string;
   catalogue: Catalogue;
+  removals: Removals;
   store: Store;
   workers: Workers;
 }
@@ -42,13 +46,16 @@ export class Ingest {
   private readonly arriving = new Map<string, Place[]>();
   private readonly scans: PlannedFile[] = [];
   private origins: Origins | undefined;
+  private readonly published: readonly Entry[];
   private scanning = 0;
   private total = 0;
 
   constructor(
     private readonly parts: Parts,
     private readonly options: IngestOptions & { signal: AbortSignal },
-  ) {}
+  ) {
+    this.published = parts.catalogue.entries().filter((entry) => entry.outranks);
+  }
 
   async run(targets: readonly string[]): Promise<IngestResult[]> {
     const urls = [...new Set(targets.filter(isUrl))];
@@ -72,6 +79,7 @@ export class Ingest {
     const jobs = [...files.map((file) => () => this.file(file)), ...urls.map((url) => () => this.url(url))];
     await this.work(jobs);
     await this.work(this.scans.map((file) => () => this.file(file, 'with OCR')));
+    this.holdLargeRemoval(targets, before.length);
     await this.removeVanished();
     if (plan.folders.length > 0) await this.parts.workers.run('addSightings', plan.folders);
     return this.results;
@@ -169,6 +177,11 @@ export class Ingest {
   }
 
   private admit(place: Place, { sha256, summary }: Read, known: Entry | undefined): IngestResult {
+    const newer = this.published.find(({ info, outranks = [] }) => [info.sha256, ...outranks].includes(sha256));
+    if (newer && (!known || known.source === newer.source)) {
+      const message = `Compliance published ${newer.info.doc} in its place.`;
+      return { doc: place.path, status: 'skipped', pages: 0, message };
+    }
     const settled = known?.info.sha256 === sha256 && samePlace(known, place);
     const origins = known ? [] : (this.origins?.collectionsFor(place, sha256) ?? []);
     const arrival = { place, sha256, summary, origins, movedFrom: known?.source, namesakes: this.namesakes(place) };
@@ -187,6 +200,27 @@ export class Ingest {
 
   private namesakes(place: Place): Place[] {
     return this.arriving.get(fileName(place)) ?? [];
+  }
+
+  /** What is left out on purpose, or was in an earlier documents folder, is not in doubt. */
+  private holdLargeRemoval(targets: readonly string[], size: number): void {
+    const { documentsFolder, except = [], allowRemoval, actor = null } = this.options;
+    const folders = targets.filter((target) => !isUrl(target)).map((target) => resolve(target));
+    const missing = [...this.vanished].filter(
+      ({ source, path }) => !except.includes(path) && folders.some((folder) => isWithin(folder, source)),
+    );
+    const { removals } = this.parts;
+    const isScan = folders.includes(resolve(documentsFolder));
+    if (allowRemoval && isScan) removals.override(missing, actor);
+    if (allowRemoval) return;
+    const held = isScan ? removals.hold(missing, size) : removals.inDoubt(missing, size);
+    if (held.length === 0) return;
+    for (const entry of held) this.vanished.delete(entry);
+    this.total++;
+    const message =
+      `${held.length} of the ${size} documents have left it and were not removed, since a failed sync looks the same. ` +
+      'If they are meant to go, run ingest with --allow-removal.';
+    this.report({ doc: folders.map((folder) => basename(folder)).join(', '), status: 'failed', pages: 0, message });
   }
 
   private async removeVanished(): Promise<void> {

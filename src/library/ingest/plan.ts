@@ -50,7 +50,9 @@ export function planFor(target: string, listing: Listing, { documentsFolder, ent
   const whereNow = (entry: Entry): string =>
     entry.watched && target === documentsFolder ? join(documentsFolder, entry.path) : entry.source;
   const present = new Set(files.map((file) => file.entry));
-  const missing = entries.filter((entry) => !present.has(entry) && isWithin(target, whereNow(entry)));
+  const missing = entries.filter(
+    (entry) => !present.has(entry) && !entry.outranks && isWithin(target, whereNow(entry)),
+  );
   const strange = listing.folders.filter(({ source, stamp }) => store.sighting(source)?.stamp !== stamp);
   const unmounted = strange.filter(({ source, empty }) => empty && missing.some((e) => isWithin(source, whereNow(e))));
   const faults = [...listing.faults, ...unmounted.map(({ source }) => ({ source, problem: UNMOUNTED }))];

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { DocumentLink } from '../../domain/documents.js';
-import { PlainError } from '../../domain/errors.js';
+import type { DocumentLink, Relation } from '../../domain/documents.js';
 import type { EventData, Person } from '../../domain/events.js';
+import { Refused } from '../../domain/refusal.js';
 import type { Ledger } from '../../ledger/ledger.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
 import type { Entry } from '../catalogue/entry.js';
@@ -22,6 +22,10 @@ export interface Proposal extends Omit<DocumentLink, 'confirmed'> {
 }
 
 const EVENTS = ['link.proposed', 'link.decided'] as const;
+
+export function shortLinkId(id: string): string {
+  return id.slice(0, 8);
+}
 
 /** Which documents supersede, repeal or amend which. The ledger's events are its only store. */
 export class Links {
@@ -50,6 +54,7 @@ export class Links {
       if (version) candidates.push({ info, clues: store.linkClues(version) ?? { references: [], statements: [] } });
     }
     const mentions = new Mentions(candidates);
+    const found: EventData['link.proposed'][] = [];
     for (const speaker of candidates.filter(({ clues }) => clues.statements.length > 0)) {
       await breathe();
       for (const statement of speaker.clues.statements) {
@@ -57,25 +62,30 @@ export class Links {
           const [newer, older] = statement.passive ? [other.info, speaker.info] : [speaker.info, other.info];
           if (newer.status === 'draft' || older.status === 'superseded') continue;
           const { relation, page, quote } = statement;
-          const end = ({ doc, sha256 }: typeof newer) => ({ doc, sha256 });
           const statedIn = statement.passive ? 'older' : 'newer';
-          this.record({ link: randomUUID(), relation, newer: end(newer), older: end(older), statedIn, page, quote });
+          found.push({ link: randomUUID(), relation, newer, older, statedIn, page, quote });
         }
       }
     }
+    // Asked again under the lock, since another process may be ingesting the same folder.
+    if (this.unproposed(found).length === 0) return;
+    this.ledger.transact(() => {
+      for (const data of this.unproposed(found))
+        this.ledger.append({ type: 'link.proposed', data, case: null, actor: null });
+    });
   }
 
   /** To confirm that a document is superseded or repealed marks it so in the catalogue, in the same transaction. */
   decide(id: string, decision: LinkDecision, actor: Person | null): void {
     this.ledger.transact(() => {
       const proposal = this.proposals().find((known) => known.id === id);
-      if (!proposal) throw new PlainError('There is no such link.');
+      if (!proposal) throw new Refused('not_found', 'There is no such link.');
       const { state, relation, newer, older } = proposal;
-      if (state === decision) throw new PlainError(`This link is already ${state}.`);
+      if (state === decision) throw new Refused('repeated', `This link is already ${state}.`);
       if (state === 'lapsed')
-        throw new PlainError('This link has lapsed: a document has gone, or is already superseded.');
+        throw new Refused('outdated', 'This link has lapsed: a document has gone, or is already superseded.');
       if (state === 'confirmed' && relation !== 'amends') {
-        throw new PlainError(`This link is confirmed. To put ${older} back in force, set its status.`);
+        throw new Refused('wrong_state', `This link is confirmed. To put ${older} back in force, set its status.`);
       }
       this.ledger.append({ type: 'link.decided', data: { link: id, decision }, case: null, actor });
       if (decision === 'confirmed' && relation !== 'amends')
@@ -83,17 +93,16 @@ export class Links {
     });
   }
 
-  private record(data: EventData['link.proposed']): void {
-    const isKnown = (): boolean =>
-      this.proposals().some(({ newer, older, relation }) => {
-        const covers = relation !== 'amends' || data.relation === 'amends';
-        return covers && newer === data.newer.doc && older === data.older.doc;
-      });
-    if (isKnown()) return;
-    // Another process may be ingesting the same folder.
-    this.ledger.transact(
-      () => isKnown() || this.ledger.append({ type: 'link.proposed', data, case: null, actor: null }),
-    );
+  /** One link a pair of documents, save that one which was amended may later be superseded. */
+  private unproposed(found: readonly EventData['link.proposed'][]): EventData['link.proposed'][] {
+    const keyOf = (newer: string, older: string, relation: Relation): string =>
+      JSON.stringify([newer, older, relation === 'amends']);
+    const known = new Set(this.proposals().map(({ newer, older, relation }) => keyOf(newer, older, relation)));
+    const strongestFirst = found.toSorted((a, b) => Number(a.relation === 'amends') - Number(b.relation === 'amends'));
+    return strongestFirst.filter(({ newer, older, relation }) => {
+      const key = keyOf(newer.doc, older.doc, relation);
+      return !known.has(key) && !known.has(keyOf(newer.doc, older.doc, 'supersedes')) && known.add(key);
+    });
   }
 
   private current(): NonNullable<Links['cached']> {
@@ -108,12 +117,13 @@ export class Links {
 
   private fold(entries: readonly Entry[]): Proposal[] {
     const byHash = new Map(entries.map((entry) => [entry.info.sha256, entry]));
+    const bySource = new Map(entries.map((entry) => [entry.source, entry]));
     const byName = new Map(entries.map((entry) => [entry.info.doc, entry]));
     // A link follows a document through a change of name, which keeps its hash, and a new version, which keeps its source.
     const locate = ({ doc, sha256 }: { doc: string; sha256: string }): Entry | undefined => {
       if (byName.get(doc)?.info.sha256 === sha256) return byName.get(doc);
       const source = byHash.get(sha256)?.source ?? this.catalogue.version(sha256)?.source;
-      return entries.find((entry) => entry.source === source);
+      return source === undefined ? undefined : bySource.get(source);
     };
     const events = this.ledger.eventsAfter(0, EVENTS);
     const decisions = new Map(

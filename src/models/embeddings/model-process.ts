@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { PlainError } from '../../domain/errors.js';
 import { packagePath } from '../../domain/package-path.js';
 
@@ -88,7 +88,7 @@ export class ModelProcess {
 
 function lowerPriority(pid: number): void {
   try {
-    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   } catch {
     // Some sandboxes forbid it, and the work is the same at any priority.
   }

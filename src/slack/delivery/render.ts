@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import { type Case, goesPrivately, shortId } from '../../cases/case.js';
 import { earlierInThread } from '../../cases/thread.js';
 import type { Desk } from '../../desk/desk.js';
+import { documentsOnCards } from '../../desk/library.js';
 import { precedentsFor } from '../../desk/precedents.js';
 import { recalled } from '../../desk/recall.js';
 import { type ContentOf, isForAsker, type Kind, messageKey, type OutboxMessage } from '../../outbox/message.js';
@@ -15,6 +16,7 @@ import {
   retractionView,
 } from '../views/asker.js';
 import { cardView } from '../views/card.js';
+import { linkView, removalView } from '../views/library.js';
 import type { SlackLinks } from '../views/links.js';
 import { type Message, simplified, toMessages } from '../views/messages.js';
 import { checkpointView, controlsView, helpView, nudgeView } from '../views/notices.js';
@@ -35,6 +37,15 @@ const VIEWS: { [K in Kind]: (content: ContentOf<K>, sources: Sources) => KnownBl
   help: ({ attachments }) => helpView(attachments),
   checkpoint: checkpointView,
   recall: (content, { desk, links }) => recallView(content, recalled(desk.cases, content.review), links),
+  published: ({ text }) => rich(line(text)),
+  link: ({ id }, { desk }) => {
+    const proposal = desk.library.links.proposals().find((known) => known.id === id);
+    return proposal ? linkView(proposal, documentsOnCards(desk)) : [];
+  },
+  removal: ({ id }, { desk }) => {
+    const removal = desk.library.removals.find(id);
+    return removal ? removalView(removal, documentsOnCards(desk)) : [];
+  },
   progress: (_, { desk, subject }) => {
     const c = subject();
     return progressView(c, c.toolCalls > 0 ? desk.cases.stepsOf(c.id) : [], answerDelivery(desk, c));

@@ -22,7 +22,7 @@ export function answerView(c: Case): KnownBlock[] {
     ...c.flags.flatMap(({ notice }) => rich(line(bold('⚠ This answer may be out of date. '), notice))),
     ...(c.amended ? rich(line(AMENDED[c.amended])) : []),
     ...fromMarkdown(draft.text),
-    ...cautions(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
+    ...warnings(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
     context(
       joined([
@@ -39,11 +39,12 @@ export function answerView(c: Case): KnownBlock[] {
   ];
 }
 
-function cautions(c: Case, { notices, evidence }: Draft): string[] {
+function warnings(c: Case, { notices, cautions = [], evidence }: Draft): string[] {
   const asked = figuresFrom(evidence.figures, 'asker').join('; ');
   const untraced = figuresFrom(evidence.figures, 'none').join('; ');
   return [
     ...notices,
+    ...cautions,
     ...(c.hold?.warnings ?? []),
     ...(asked ? [`Unverified, taken from your question: ${asked}`] : []),
     ...(untraced ? [`Unverified, not traced to a source: ${untraced}`] : []),

@@ -72,6 +72,8 @@ export type ActionName =
   | 'retract'
   | 'verdict'
   | 'recall'
+  | 'link'
+  | 'removal'
   | 'pause';
 
 /** `ids` are all that a button carries: never text, and nothing that is trusted without a check. */

@@ -31,7 +31,7 @@ export function concernBlocks(c: Case): KnownBlock[] {
     ...others.flatMap(smallPrint),
     ...titled(
       '⚠️ Check before you decide',
-      [...warnings, ...hold.warnings, ...draft.notices].map((text) => bullet(text)),
+      [...warnings, ...hold.warnings, ...draft.notices, ...(draft.cautions ?? [])].map((text) => bullet(text)),
     ),
   ];
 }

@@ -2,7 +2,7 @@ import type { HomeView, KnownBlock } from '@slack/web-api';
 import { awaitsReply, type Case, shortId } from '../../cases/case.js';
 import { type Overview, TALLY_DAYS, type Tally } from '../../desk/overview.js';
 import { PAUSE_MEANING } from '../../desk/pause.js';
-import { type DocumentInfo, statusNote } from '../../domain/documents.js';
+import { type DocumentInfo, linkNote, statusNote } from '../../domain/documents.js';
 import { approvals } from '../../domain/quorum.js';
 import { STATE_LABELS } from './asker.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
@@ -50,7 +50,9 @@ export function queueList({ queue }: Overview, links: SlackLinks, now: Date): Kn
 export function documentList(documents: DocumentInfo[]): KnownBlock[] {
   const rows = documents.slice(0, DOCUMENTS).map((document) => {
     const size = document.kind === 'table' ? 'table' : plural(document.pages, 'page');
-    const details = [excerpt(document.doc, 80), document.date, size, statusNote(document)].filter(Boolean).join(' · ');
+    const details = [excerpt(document.doc, 80), document.date, size, statusNote(document), linkNote(document)]
+      .filter(Boolean)
+      .join(' · ');
     return bullet(bold(excerpt(document.title, 80)), `  ${details}`);
   });
   const rest = documents.length - rows.length;
