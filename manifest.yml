@@ -28,6 +28,7 @@ oauth_config:
       - im:read # direct messages that were missed during an outage
       - chat:write # steps, answers and cards
       - im:write # private answers
+      - files:read # attachments; without it, the answer says that they were not read
       - files:write # page pictures and exports
       - commands # /countersign
       - users:read # names, guests and outside users

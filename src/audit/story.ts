@@ -32,16 +32,28 @@ const DELIVERIES = { thread: 'to the thread', private: 'privately' };
 const words = (name: string): string => name.replaceAll('_', ' ');
 
 const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told } = {
-  'case.asked': ({ question, attachments, resubmits }) => [
+  'case.asked': ({ question, attachments, resubmits, continues, shortcut, implied }) => [
     resubmits ? `Asked again, after case ${resubmits}` : 'Asked',
     question,
-    attachments.length > 0 && `Attachments, not read: ${attachments.join(', ')}`,
+    implied && 'The asker sent only an attachment, so these words are the bot’s.',
+    continues && `It follows on from case ${continues}.`,
+    shortcut && `It is about message ${shortcut.ts} in ${shortcut.channel}.`,
+    attachments.length > 0 && `Attachments: ${attachments.join(', ')}`,
   ],
   'case.identified': ({ askerName, channelName }) => [`Identified as ${askerName}, in ${channelName}`],
   'case.declined': ({ cause, message }) => [`Declined (${words(cause)})`, message],
   'case.started': ({ policy }) => [`Research began under policy ${policy.slice(0, 12)}`],
   'case.screened': ({ delivery }) => [`Question screened; replies go ${DELIVERIES[delivery]}`],
-  'case.requeued': ({ cause }) => [`Queued again after a ${cause}`],
+  'case.requeued': ({ cause }) => [`Queued again after a ${words(cause)}`],
+  'case.attached': ({ files }) => ['Attached', files.map(({ name }) => name).join('\n')],
+  'case.context_added': ({ files, messages, unread }) => [
+    'Given to the model with the question, as unverified',
+    [
+      ...files.map(({ doc, sha256 }) => `${doc} (SHA-256 ${sha256})`),
+      ...messages.map(({ author, text }) => `${author}: ${text}`),
+      ...unread,
+    ].join('\n'),
+  ],
   'model.called': tellModelCall,
   'tool.called': tellStep,
   'draft.checked': ({ draft, model, notices, cautions = [], ...checks }) => [

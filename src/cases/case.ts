@@ -1,3 +1,4 @@
+import type { Attachment, CaseContext } from '../domain/attachments.js';
 import { PlainError } from '../domain/errors.js';
 import type { CaseEvents, Delivery, Person, Release, ReviewCause, Verdict } from '../domain/events.js';
 import type { Checks } from '../domain/findings.js';
@@ -85,6 +86,10 @@ export type Case = CaseEvents['case.asked'] & {
   /** Where its screening or its tier sends the answer. Null until the question is screened. */
   delivery: Delivery | null;
   usage: Usage;
+  /** What came with the asker's messages. */
+  files: Attachment[];
+  /** The files and messages that its latest run was given. Null if there were none. */
+  context: CaseContext | null;
   /** What the spending cap counts. Unlike `usage.costUsd`, a model of unknown price does not blank it. */
   chargedUsd: number;
   toolCalls: number;
@@ -127,6 +132,11 @@ export function awaitsReply(c: Case): boolean {
 /** The answer goes to the asker alone, and the thread is not already theirs alone. */
 export function goesPrivately(c: Case): boolean {
   return c.delivery === 'private' && !c.direct;
+}
+
+/** Whether the question may mean more than its words: it has files, is a reply, or follows on from another. */
+export function hasOwnContext(c: Case): boolean {
+  return c.attachments.length + c.files.length > 0 || c.thread !== messageTs(c) || c.continues !== undefined;
 }
 
 /** What every answer says about who wrote it. `model` is provider/name. */

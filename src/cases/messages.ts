@@ -82,6 +82,8 @@ function nudge(messages: CaseMessages, stage: 'reminder' | 'escalation', to: rea
 const EFFECTS: { [T in CaseEventType]: Effect<T> } = {
   'case.asked': none,
   'case.identified': none,
+  'case.attached': (messages) => messages.refresh('outcome', 'receipt', 'card'),
+  'case.context_added': none,
   'case.started': showProgress,
   'case.screened': (messages) => {
     if (messages.c.toolCalls > 0 || goesPrivately(messages.c)) messages.refresh('progress');

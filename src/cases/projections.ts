@@ -9,7 +9,7 @@ import { transition } from './transition.js';
 const cases: Projection<Case> = {
   table: 'cases',
   // The body is the whole `Case`, so a change to its fields or to the fold raises this too.
-  version: 2,
+  version: 3,
   schema: `
     CREATE TABLE cases (
       seq INTEGER PRIMARY KEY,

@@ -24,6 +24,8 @@ const RULES: { [T in CaseEventType]: Rule<T> } = {
   'case.asked': { in: [] },
   // A withdrawal can overtake a run, which still records the calls that it had begun.
   'case.identified': { in: ANY_STATE },
+  'case.attached': { in: ANY_STATE, by: 'asker' },
+  'case.context_added': { in: ANY_STATE },
   'case.screened': { in: ANY_STATE },
   'model.called': { in: ANY_STATE },
   'tool.called': { in: ANY_STATE },

@@ -38,6 +38,8 @@ function openCase(event: RecordedEvent<'case.asked'> & { case: string }): Case {
     attempts: 0,
     delivery: null,
     usage: NO_USAGE,
+    files: [],
+    context: null,
     chargedUsd: 0,
     toolCalls: 0,
     draft: null,
@@ -68,6 +70,12 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
       return {};
     case 'case.identified':
       return { asker: { id: c.asker.id, name: event.data.askerName }, channelName: event.data.channelName };
+    case 'case.attached':
+      return { files: [...c.files, ...event.data.files] };
+    case 'case.context_added': {
+      const { files, messages, unread } = event.data;
+      return { context: { files, messages, unread } };
+    }
     case 'case.started':
       return { state: 'running', policy: event.data.policy, attempts: c.attempts + 1 };
     case 'case.screened':

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachment, caseContext } from './attachments.js';
 import { documentInfo, relation } from './documents.js';
 import { label, quotes, quoting, sharedText, structure, textHash } from './fields.js';
 import { checks, evidence, reason } from './findings.js';
@@ -41,14 +42,23 @@ const CASE_EVENTS = {
     question: text,
     attachments: z.array(text),
     resubmits: label.nullable(),
+    /** The case that a new direct message follows on from. */
+    continues: label.optional(),
+    /** The message that the shortcut was used on. The question then has no message or thread of its own. */
+    shortcut: z.object({ channel: label, ts: label }).optional(),
+    /** A file came with no words, so the question is the bot's wording. */
+    implied: z.literal(true).optional(),
   }),
+  /** What came with the asker's message, before any of it is fetched. */
+  'case.attached': z.object({ files: z.array(attachment) }),
+  'case.context_added': caseContext.extend({ quotes }),
   /** Names need calls to Slack, which cannot wait before the acknowledgement. */
   'case.identified': z.object({ askerName: label, channelName: label }),
   'case.declined': z.object({ cause: label, message: text }),
   'case.started': z.object({ policy: label }),
   /** The question's own screening. It says early whether the steps may be shown in the thread. */
   'case.screened': z.object({ delivery }),
-  'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown']) }),
+  'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown', 'late_file']) }),
   'model.called': modelCall,
   'tool.called': step,
   /** `model` wrote the draft, as provider/name. `notices` are written by code and shown with the answer. */

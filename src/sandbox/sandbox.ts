@@ -45,6 +45,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const workspace = new Workspace(triggerMs);
   if (options.stateFile) keepInFile(workspace, options.stateFile);
   const { server, url } = await listen(options.port ?? 0);
+  workspace.url = url;
   const services = createServices({ workspace, grants, url }, { ackMs, retryMs }, options.rateLimits ?? false);
   serve(server, services, new Page(services, options.suggestions ?? DEFAULT_SUGGESTIONS));
   return new Sandbox(server, services);

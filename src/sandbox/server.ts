@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, PlainError } from '../domain/errors.js';
+import { serveDownload } from './api/downloads.js';
 import { HttpError, isLocal, sendJson } from './http.js';
 import type { Page } from './page/page.js';
 import type { Services } from './services.js';
@@ -43,6 +44,8 @@ async function route(
       return services.api.serveMethod(name, request, response);
     case 'respond':
       return services.api.serveResponseUrl(services.responseUrls, name, request, response);
+    case 'files-pri':
+      return serveDownload(services.installation, { id: name, botToken: services.api.botToken }, request, response);
     case 'upload':
       await sleep(services.api.faults.faultFor('upload', {}).delayMs ?? 0);
       await services.uploads.receive(name, request);

@@ -1,3 +1,4 @@
+import { downloadMethods } from './api/downloads.js';
 import type { Installation } from './api/method.js';
 import { RateLimits } from './api/rate-limits.js';
 import { ResponseUrls } from './api/response-urls.js';
@@ -35,7 +36,7 @@ export function createServices(installation: Installation, timing: Timing, limit
   const rateLimits = new RateLimits(limitRates);
   const uploads = new Uploads();
   const responseUrls = new ResponseUrls(installation);
-  const api = new WebApi(installation, rateLimits, uploads.methods, () => socket.issueUrl());
+  const api = new WebApi(installation, rateLimits, { ...uploads.methods, ...downloadMethods }, () => socket.issueUrl());
   const delivery = new Delivery(socket, timing.retryMs);
   const events = new Events(installation, delivery);
   const interactions = new Interactions(installation, socket, responseUrls, api);

@@ -12,6 +12,7 @@ import { clientOptions, failureOf, sdkLogger } from './client.js';
 import { Sender } from './delivery/sender.js';
 import { postDirectly, postEphemeral } from './direct.js';
 import { type Freshness, SlackDirectory } from './directory.js';
+import { createDownload, type Download } from './download.js';
 import { Intake } from './intake.js';
 import { listenToAskers } from './listeners/asker.js';
 import { listenToCommand } from './listeners/command.js';
@@ -63,6 +64,7 @@ export interface SlackParts extends Omit<Desk, 'directory'> {
 export class SlackConnection {
   readonly directory: SlackDirectory;
   readonly desk: Desk;
+  readonly download: Download;
   private readonly receiver: SocketModeReceiver | HTTPReceiver;
   private readonly socket: Socket | null;
   private readonly intake: Intake;
@@ -91,6 +93,7 @@ export class SlackConnection {
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
     this.desk = { cases, policy, library, pause, directory };
+    this.download = createDownload(client, access);
     this.intake = new Intake(cases, botUser);
     this.catchUp = new CatchUp({ client, cases, directory, intake: this.intake, botUser }, pace.catchUp, onError);
     this.sender = new Sender({
@@ -130,6 +133,7 @@ export class SlackConnection {
       app,
       client,
       library,
+      download: this.download,
       key,
       links,
       onError,

@@ -2,20 +2,7 @@ import { z } from 'zod';
 import { awaitsReply, type Case, goesPrivately, isOpen, resubmittedTs } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
 import { PRIORITY } from '../outbox/message.js';
-import { unescaped } from './views/text.js';
-
-export const slackMessage = z.object({
-  ts: z.string(),
-  thread_ts: z.string().optional(),
-  subtype: z.string().optional(),
-  user: z.string().optional(),
-  bot_id: z.string().nullish(),
-  text: z.string().default(''),
-  edited: z.object({ ts: z.string().optional() }).optional(),
-  files: z.array(z.object({ name: z.string().nullish() })).default([]),
-});
-
-export type SlackMessage = z.output<typeof slackMessage>;
+import { type SlackMessage, slackMessage, typedText } from './message.js';
 
 const messageEvent = slackMessage.extend({
   type: z.enum(['message', 'app_mention']),
@@ -35,7 +22,7 @@ export interface Conversation {
   direct: boolean;
 }
 
-/** RoundRobin messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
+/** Turns messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
 export class Intake {
   constructor(
     private readonly cases: CaseStore,
@@ -91,7 +78,7 @@ export class Intake {
     } else if (queried) {
       cases.record(queried.id, { type: 'hold.answered', data: { reply: question, ts } }, queried.asker);
     } else {
-      const attachments = files.map(({ name }) => name ?? 'file');
+      const attachments = files.map(({ name }) => name);
       cases.open(
         { id: user, name: user },
         { origin: 'slack', channel, ts, thread, direct, question, attachments, resubmits: null },
@@ -115,29 +102,4 @@ export class Intake {
   private wordsOf({ text }: SlackMessage): string {
     return typedText(text, this.botUser);
   }
-}
-
-/** What the person typed, without Slack's encoding or the bot's own name. */
-export function typedText(text: string, botUser: string): string {
-  const decoded = text.replace(
-    /<([^<>|]*)(?:\|([^<>]*))?>( ?)/g,
-    (_, target: string, label: string | undefined, space: string) => {
-      if (target === `@${botUser}`) return '';
-      return `${tokenText(target, label)}${space}`;
-    },
-  );
-  return unescaped(decoded)
-    .replace(/^[\s,:]+/, '')
-    .trim()
-    .toWellFormed();
-}
-
-function tokenText(target: string, label: string | undefined): string {
-  if (/^[@#]/.test(target)) return label ? `${target[0]}${label}` : target;
-  if (target.startsWith('!')) return label ?? `@${target.slice(1)}`;
-  // Slack links what looks like an address, even a file's name. Any other label is kept beside its target.
-  if (!label) return target;
-  return target.replace(/^(https?:\/\/|mailto:|tel:)/, '') === label || target === label
-    ? label
-    : `${label} (${target})`;
 }

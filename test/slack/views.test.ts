@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { typedText } from '../../src/slack/intake.js';
+import { typedText } from '../../src/slack/message.js';
 import { editedText } from '../../src/slack/views/forms.js';
 import { fromMarkdown } from '../../src/slack/views/markdown.js';
 import { toMessages } from '../../src/slack/views/messages.js';

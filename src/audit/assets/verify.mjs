@@ -228,6 +228,7 @@ const CLOSED = 'released rejected expired withdrawn declined failed retracted';
 
 /** For each event of a case: the states that allow it, whom it must name, and the state that it leads to. */
 const STEPS = {
+  'case.attached': [`${OPEN} ${CLOSED}`, 'asker'],
   'case.declined': ['queued running', null, 'declined'],
   'case.started': ['queued', null, 'running'],
   'case.requeued': ['running', null, 'queued'],

@@ -20,8 +20,8 @@ const BLOCKS = {
 export function drawBlocks(blocks, surface) {
   const container = h('div.blocks');
   for (const block of blocks) {
-    const send = ({ action_id: actionId, value }, entry) => {
-      const entries = entriesIn(container);
+    const send = async ({ action_id: actionId, value }, entry) => {
+      const entries = await entriesIn(container);
       return act({ type: 'use', surface, blockId: block.block_id, actionId, value, entry, entries });
     };
     container.append(
@@ -32,11 +32,10 @@ export function drawBlocks(blocks, surface) {
 }
 
 /** What each input holds, by block id. */
-export function entriesIn(container) {
+export async function entriesIn(container) {
   const inputs = [...container.querySelectorAll('.input')];
-  return Object.fromEntries(
-    inputs.map((each) => [each.dataset.block, entryOf(each.querySelector('.field, .choices'))]),
-  );
+  const entry = async (each) => [each.dataset.block, await entryOf(each.querySelector('.field, .choices'))];
+  return Object.fromEntries(await Promise.all(inputs.map(entry)));
 }
 
 /** Puts each error under its input. */

@@ -4,10 +4,12 @@ import { follow } from './inline.js';
 import { textObject } from './mrkdwn.js';
 import { channelName } from './people.js';
 import { screen } from './store.js';
+import { attachmentList } from './uploads.js';
 
 const FIELDS = {
   plain_text_input: textInput,
   datepicker: ({ initial_date = '' }) => h('input.field', { type: 'date', value: initial_date }),
+  file_input: fileInput,
   static_select: staticSelect,
   users_select: usersSelect,
   conversations_select: conversationsSelect,
@@ -22,8 +24,9 @@ export function field(control) {
   return FIELDS[control.type](control);
 }
 
-/** What a field holds now. */
+/** What a field holds now. Files come as a promise. */
 export function entryOf(element) {
+  if (element.readFiles) return element.readFiles();
   if (element.tagName !== 'FIELDSET') return element.value || null;
   return [...element.querySelectorAll(':checked')].map((input) => input.value);
 }
@@ -61,6 +64,12 @@ function overflow({ options }, use) {
 function textInput({ multiline, initial_value = '', placeholder, focus_on_load }) {
   const properties = { value: initial_value, placeholder: placeholder?.text ?? '', autofocus: Boolean(focus_on_load) };
   return h(multiline ? 'textarea.field' : 'input.field', properties);
+}
+
+function fileInput() {
+  const files = attachmentList();
+  const choose = h('button.button', { type: 'button', onclick: files.pick }, 'Upload file');
+  return h('div.choices', { readFiles: files.read }, h('div', {}, choose), files.element);
 }
 
 function select({ placeholder }, options, initial = '') {

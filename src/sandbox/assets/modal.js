@@ -34,7 +34,7 @@ function modal(view) {
   const body = drawBlocks(view.blocks, view.id);
   const onSubmit = async (button) => {
     button.disabled = true;
-    const answer = await act({ type: 'submit', view: view.id, entries: entriesIn(body) });
+    const answer = await act({ type: 'submit', view: view.id, entries: await entriesIn(body) });
     button.disabled = false;
     showErrors(body, answer?.errors ?? {});
   };

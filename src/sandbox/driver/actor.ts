@@ -3,7 +3,7 @@ import { MAX_TEXT } from '../rules/message.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../socket/form.js';
 import { encodeTyped } from '../text/typed.js';
-import type { Message, MessageRef, View } from '../workspace/content.js';
+import type { Message, MessageRef, Upload, View } from '../workspace/content.js';
 import { newFile, type StoredFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { CHANNELS, PEOPLE } from '../workspace-seed.js';
@@ -15,7 +15,7 @@ interface Typing {
   channel?: string;
   /** Any message of the thread to reply in. */
   thread?: Pick<Message, 'channel' | 'ts' | 'threadTs'>;
-  files?: { name: string; bytes: Buffer }[];
+  files?: Upload[];
   /** The text is already in Slack's encoding, such as `<https://example.com|a label>`. */
   encoded?: boolean;
 }

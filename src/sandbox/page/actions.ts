@@ -8,9 +8,11 @@ import type { Workspace } from '../workspace/workspace.js';
 import { ROLES } from './screen.js';
 
 const ref = z.object({ channel: z.string(), ts: z.string() });
-const entry = z.union([z.string(), z.array(z.string()), z.null()]);
+const file = z
+  .object({ name: z.string().min(1).max(255), base64: z.base64() })
+  .transform(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
+const entry = z.union([z.string(), z.array(z.string()), z.array(file), z.null()]);
 const entries = z.record(z.string(), entry).default({});
-const file = z.object({ name: z.string().min(1).max(255), base64: z.base64() });
 
 const sayAction = z.object({
   type: z.literal('say'),
@@ -79,7 +81,7 @@ function say(actor: Actor, { channel, thread, text, files }: z.infer<typeof sayA
   actor.say(text, {
     channel,
     thread: thread ? { channel, ts: thread } : undefined,
-    files: files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') })),
+    files,
   });
 }
 

@@ -10,8 +10,8 @@ import { perform } from './actions.js';
 import { Screens } from './screen.js';
 
 const ASSETS = packagePath('src/sandbox/assets');
-// Room for the page's 20 MB of attachments, in base64.
-const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
+// Room for the page's 24 MB of attachments, in base64.
+const MAX_REQUEST_BYTES = 36 * 1024 * 1024;
 const COALESCE_MS = 30;
 
 const ASSET_TYPES: Record<string, string> = {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SlackError } from '../slack-error.js';
 import { type Block, controlsOf, labelOf, optionsOf } from '../workspace/content.js';
 import { newId } from '../workspace/ids.js';
-import { anyText, button, image, overflow, pickers, plainText, textInput, upTo } from './elements.js';
+import { anyText, button, fileInput, image, overflow, pickers, plainText, textInput, upTo } from './elements.js';
 import { richTextPart } from './rich-text.js';
 
 const MAX_MARKDOWN = 12_000;
@@ -32,7 +32,7 @@ const everywhere = [
   block('rich_text', { elements: z.array(richTextPart).min(1) }),
   block('input', {
     label: plainText(2000),
-    element: z.discriminatedUnion('type', [textInput, ...pickers]),
+    element: z.discriminatedUnion('type', [textInput, fileInput, ...pickers]),
     hint: plainText(2000).optional(),
     optional: z.boolean().optional(),
     dispatch_action: z.boolean().optional(),

@@ -65,6 +65,11 @@ export const textInput = control('plain_text_input', {
   message: 'initial_value is longer than max_length',
 });
 
+export const fileInput = control('file_input', {
+  filetypes: z.array(z.string()).optional(),
+  max_files: z.number().int().min(1).max(10).optional(),
+});
+
 const staticSelect = control('static_select', {
   ...field,
   options: options.optional(),

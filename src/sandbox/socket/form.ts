@@ -1,9 +1,11 @@
 import { PlainError } from '../../domain/errors.js';
-import { type Block, labelOf, optionsOf, type View } from '../workspace/content.js';
-import type { Wire } from '../workspace/wire.js';
+import { type Block, labelOf, optionsOf, type Upload, type View } from '../workspace/content.js';
+import { newFile } from '../workspace/files.js';
+import { type Wire, wireFile } from '../workspace/wire.js';
+import type { Workspace } from '../workspace/workspace.js';
 
-/** What a person put in a control: text, a date, an id, or options by value or label. `null` clears it. */
-export type Entry = string | string[] | null;
+/** What a person put in a control: text, a date, an id, options by value or label, or files. `null` clears it. */
+export type Entry = string | string[] | Upload[] | null;
 /** Entries or errors by block id. */
 export type ByBlock<T> = Record<string, T | undefined>;
 
@@ -16,11 +18,17 @@ const FIELDS: Record<string, [value: string, initial: string]> = {
 };
 
 /** A control's state as Slack reports it. With no entry, it keeps its initial value. */
-export function stateOf(control: Block, entry: Entry | undefined): Wire {
+export function stateOf(workspace: Workspace, control: Block, entry: Entry | undefined): Wire {
+  const given = [entry || []].flat();
+  if (control.type === 'file_input') {
+    const files = given.flatMap((each) => (typeof each === 'string' ? [] : newFile(each.name, each.bytes)));
+    for (const file of files) workspace.addFile(file);
+    return { files: files.map((file) => wireFile(workspace, file)) };
+  }
   const fields = FIELDS[control.type ?? ''];
   if (fields) return { [fields[0]]: (entry === undefined ? control[fields[1]] : entry) || null };
   const initial = [control.initial_options ?? control.initial_option ?? []].flat();
-  const chosen = entry === undefined ? initial : [entry || []].flat().map((name) => optionNamed(control, name));
+  const chosen = entry === undefined ? initial : given.map((name) => optionNamed(control, String(name)));
   return control.type === 'checkboxes' ? { selected_options: chosen } : { selected_option: chosen[0] ?? null };
 }
 
@@ -32,12 +40,16 @@ function optionNamed(control: Block, name: string): Block {
 }
 
 /** A view's `state.values`, and the errors that Slack itself shows before it lets the app see them. */
-export function fillForm(view: View, entries: ByBlock<Entry>): { values: Wire; errors: Record<string, string> } {
+export function fillForm(
+  workspace: Workspace,
+  view: View,
+  entries: ByBlock<Entry>,
+): { values: Wire; errors: Record<string, string> } {
   const values: Wire = {};
   const errors: Record<string, string> = {};
   for (const { block_id = '', element, optional } of view.blocks) {
     if (!element) continue;
-    const state = stateOf(element, entries[block_id]);
+    const state = stateOf(workspace, element, entries[block_id]);
     values[block_id] = { [element.action_id ?? '']: { type: element.type, ...state } };
     const error = errorIn(element, Object.values(state)[0], Boolean(optional));
     if (error) errors[block_id] = error;
@@ -48,6 +60,8 @@ export function fillForm(view: View, entries: ByBlock<Entry>): { values: Wire; e
 function errorIn(control: Block, value: unknown, optional: boolean): string | undefined {
   const isEmpty = value === null || (Array.isArray(value) && value.length === 0);
   if (isEmpty) return optional ? undefined : 'Please complete this required field.';
+  const most = Number(control.max_files ?? Number.POSITIVE_INFINITY);
+  if (Array.isArray(value) && value.length > most) return `Choose no more than ${most}.`;
   if (control.type !== 'plain_text_input') return undefined;
   const { min_length = 0, max_length = 3000 } = control;
   if (String(value).length < min_length) return `Enter at least ${min_length} characters.`;

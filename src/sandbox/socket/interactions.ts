@@ -10,6 +10,7 @@ import { encodeTyped, escapeEntities } from '../text/typed.js';
 import { type Block, isView, type Message, type View } from '../workspace/content.js';
 import { handleOf } from '../workspace/directory.js';
 import { teamOf, type Wire, wireMessage, wireView } from '../workspace/wire.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { APP, TEAM } from '../workspace-seed.js';
 import { type ByBlock, type Entry, fillForm, stateOf } from './form.js';
 import type { Envelope, SocketMode } from './socket-mode.js';
@@ -39,22 +40,23 @@ export class Interactions {
   ) {}
 
   async use(person: string, surface: Message | View, { block, control, entry, entries = {} }: Use): Promise<void> {
+    const { workspace } = this.installation;
     const { type, action_id, text, value, style } = control;
     const action = {
       type,
       action_id,
       block_id: block.block_id,
-      action_ts: this.installation.workspace.messages.nextTs(),
-      ...(type === 'button' ? { text, value, style } : stateOf(control, entry)),
+      action_ts: workspace.messages.nextTs(),
+      ...(type === 'button' ? { text, value, style } : stateOf(workspace, control, entry)),
     };
-    const place = isView(surface) ? viewPlace(surface, entries) : this.messagePlace(person, surface);
+    const place = isView(surface) ? viewPlace(workspace, surface, entries) : this.messagePlace(person, surface);
     await this.send('interactive', { type: 'block_actions', ...this.sender(person), ...place, actions: [action] });
   }
 
   /** Gives the errors to show, by block id: none if the modal was accepted. */
   async submit(person: string, view: View, entries: ByBlock<Entry>): Promise<Record<string, string>> {
     if (!view.submit) throw new PlainError('This modal has no submit button.');
-    const form = fillForm(view, entries);
+    const form = fillForm(this.installation.workspace, view, entries);
     if (Object.keys(form.errors).length > 0) return form.errors;
     const submission = { type: 'view_submission', view: wireView(view, form.values), response_urls: [] };
     const ack = await this.send('interactive', { ...submission, ...this.sender(person) });
@@ -138,8 +140,11 @@ export class Interactions {
   }
 }
 
-function viewPlace(view: View, entries: ByBlock<Entry>): Wire {
-  return { container: { type: 'view', view_id: view.id }, view: wireView(view, fillForm(view, entries).values) };
+function viewPlace(workspace: Workspace, view: View, entries: ByBlock<Entry>): Wire {
+  return {
+    container: { type: 'view', view_id: view.id },
+    view: wireView(view, fillForm(workspace, view, entries).values),
+  };
 }
 
 function checkErrorsFit(view: View, errors: Record<string, string>): void {

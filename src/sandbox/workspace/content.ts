@@ -38,6 +38,12 @@ export interface FileInfo {
   size: number;
 }
 
+/** A file that a person is about to send. */
+export interface Upload {
+  name: string;
+  bytes: Buffer;
+}
+
 /** One version of a message. A change makes a new object, so a copy that a test keeps goes stale as a screen does. */
 export interface Message {
   readonly channel: string;
@@ -49,6 +55,8 @@ export interface Message {
   readonly blocks?: Block[];
   readonly metadata?: Metadata;
   readonly files?: FileInfo[];
+  /** Pasted cells and forwarded messages, in Slack's own shape. */
+  readonly attachments?: Record<string, unknown>[];
   readonly editedTs?: string;
   /** What stands in for a deleted message that has replies. */
   readonly tombstone?: boolean;

@@ -13,6 +13,7 @@ const MIME_TYPES: Record<string, string> = {
   '.zip': 'application/zip',
   '.csv': 'text/csv',
   '.txt': 'text/plain',
+  '.html': 'text/html',
 };
 
 export interface StoredFile extends FileInfo {

@@ -1,6 +1,6 @@
 // The workspace's things in the shapes that Slack sends.
 import { APP, CHANNELS, OUTSIDE_TEAM_ID, PEOPLE, TEAM } from '../workspace-seed.js';
-import type { Message, View } from './content.js';
+import type { FileInfo, Message, View } from './content.js';
 import { type Channel, handleOf, type Person } from './directory.js';
 import type { Workspace } from './workspace.js';
 
@@ -11,7 +11,7 @@ export function teamOf(person: Person | undefined): string {
 }
 
 export function wireMessage(workspace: Workspace, message: Message): Wire {
-  const { ts, user, text, blocks, files, metadata, editedTs } = message;
+  const { ts, user, text, blocks, files, attachments, metadata, editedTs } = message;
   const author = workspace.directory.people.get(user);
   return {
     type: 'message',
@@ -19,7 +19,8 @@ export function wireMessage(workspace: Workspace, message: Message): Wire {
     user,
     text,
     blocks,
-    files,
+    files: files?.map((file) => wireFile(workspace, file)),
+    attachments,
     metadata,
     team: teamOf(author),
     ...(editedTs && { edited: { user, ts: editedTs } }),
@@ -28,6 +29,11 @@ export function wireMessage(workspace: Workspace, message: Message): Wire {
     ...((author?.bot || author?.throughApp) && { bot_id: user === PEOPLE.bot ? APP.botId : `B${user.slice(1)}` }),
     ...threadFields(workspace, message),
   };
+}
+
+export function wireFile({ url }: Workspace, { id, name, title, mimetype, size }: FileInfo): Wire {
+  const address = `${url}files-pri/${id}/${encodeURIComponent(name.toWellFormed())}`;
+  return { id, name, title, mimetype, size, mode: 'hosted', is_external: false, url_private: address };
 }
 
 function threadFields({ messages }: Workspace, { channel, ts, threadTs }: Message): Wire {

@@ -25,6 +25,9 @@ export class Workspace extends EventEmitter<Changes> {
   readonly files = new Map<string, StoredFile>();
   readonly views: Views;
 
+  /** Its address, with the closing slash, once the server is listening. */
+  url = '';
+
   constructor(triggerMs: number) {
     super();
     this.views = new Views(triggerMs, (person, shown) => this.emit('view', person, shown));
@@ -39,13 +42,15 @@ export class Workspace extends EventEmitter<Changes> {
 
   post(posting: Posting, treatment?: Treatment): Message {
     if (this.directory.channel(posting.channel).archived) throw new SlackError('is_archived');
-    for (const file of posting.files ?? []) {
-      this.files.set(file.id, file);
-      this.emit('file', file);
-    }
+    for (const file of posting.files ?? []) this.addFile(file);
     const files = posting.files?.length ? posting.files.map(infoOf) : undefined;
     const message = { ...posting, files, threadTs: this.threadFor(posting), ts: this.messages.nextTs() };
     return this.store(message, undefined, treatment);
+  }
+
+  addFile(file: StoredFile): void {
+    this.files.set(file.id, file);
+    this.emit('file', file);
   }
 
   revise(previous: Message, change: Partial<Message>, treatment?: Treatment): Message {

@@ -4,10 +4,12 @@ import { z } from 'zod';
 import { FilterError } from '../../audit/filter.js';
 import type { Directory } from '../../cases/directory.js';
 import type { Desk } from '../../desk/desk.js';
+import type { RemoteFile } from '../../domain/attachments.js';
 import { isStorageError, PlainError } from '../../domain/errors.js';
 import type { SigningKey } from '../../ledger/key.js';
 import type { Library } from '../../library/library.js';
 import { postDirectly, postEphemeral } from '../direct.js';
+import { type Download, slackFile } from '../download.js';
 import type { ActionName } from '../views/blocks.js';
 import { type FormName, noticeModal } from '../views/forms.js';
 import type { SlackLinks } from '../views/links.js';
@@ -22,6 +24,7 @@ export interface ListenerDeps {
   /** For what only shows something, and must not use up Slack's rate limits. */
   directory: Directory;
   library: Library;
+  download: Download;
   key: SigningKey;
   links: SlackLinks;
   onError: (error: unknown) => void;
@@ -40,6 +43,8 @@ export interface Submission {
   ids: string[];
   /** Empty when the field is. */
   value(id: string): string;
+  /** What was put in a file input. */
+  files(id: string): RemoteFile[];
 }
 
 const clickBody = z.object({
@@ -60,6 +65,7 @@ const field = z.object({
   selected_option: option.nullish(),
   selected_options: z.array(option).nullish(),
 });
+const fileField = z.object({ files: z.array(slackFile).catch([]) });
 
 /** Handles a button. Text that the handler returns, or the reason that it was refused, goes to the clicker alone. */
 export function onClick(deps: ListenerDeps, name: ActionName, handle: (click: Click) => Promise<unknown>): void {
@@ -94,9 +100,10 @@ export function onSubmit(
       const { selected_option, selected_options, ...texts } = field.parse(view.state.values[id]?.[id] ?? {});
       return selected_option?.value ?? selected_options?.[0]?.value ?? Object.values(texts).find(Boolean) ?? '';
     };
+    const files = (id: string): RemoteFile[] => fileField.parse(view.state.values[id]?.[id] ?? {}).files;
     let reply: unknown;
     try {
-      reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value });
+      reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value, files });
     } catch (error) {
       const fields = Object.keys(view.state.values);
       const atFault = fields.find((id) => error instanceof FilterError && error.field === id) ?? fields[0] ?? '';
