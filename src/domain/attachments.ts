@@ -46,3 +46,11 @@ export const caseContext = z.object({
   unread: z.array(quoting(z.string())),
 });
 export type CaseContext = z.infer<typeof caseContext>;
+
+/** Never cuts inside a number: half of one is a wrong figure, or an account number that masking cannot tell. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  let end = length - 1;
+  while (end > 0 && !/\p{L}/u.test(text.charAt(end - 1))) end--;
+  return `${text.slice(0, end)}…`;
+}
