@@ -18,7 +18,7 @@ export interface Entry {
   notes: string[];
 }
 
-type Told = [title: string, text?: string | null, ...notes: (string | null | false)[]];
+type Told = [title: string, text?: string | null, ...notes: (string | null | false | undefined)[]];
 
 const RELEASES = {
   unreviewed: 'Released without review',
