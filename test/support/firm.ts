@@ -95,7 +95,13 @@ export async function openFirm(initial: FirmOptions = {}) {
     bot = new Bot(settings(), { clock, models, random, log, pace: PACE });
     await bot.start({ mode: 'socket', apiUrl: slack.apiUrl, botToken: slack.botToken, appToken: slack.appToken });
   };
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    // Most failures are a wait that never ends, which says nothing by itself.
+    if (task.result?.state === 'fail') {
+      const shown = slack.shown().map(({ where, text }) => `${where}: ${text.replaceAll('\n', ' ').slice(0, 400)}`);
+      const faults = logs.filter(({ level }) => level === 'error').map((log) => JSON.stringify(log));
+      console.error(['The last that Slack showed, and any faults:', ...shown.slice(-8), ...faults].join('\n'));
+    }
     await stop();
     await slack.close();
     ledger.close();
