@@ -193,6 +193,16 @@ describe('limits', () => {
     await firm.answered();
   });
 
+  it('counts a model of unknown price towards the cap, and says so in the log', async () => {
+    const model = await modelServer(() => 'Hello.');
+    const settings = { ...model.settings, MODEL_PROVIDER: 'groq', GROQ_API_KEY: 'key', MODEL_NAME: 'unlisted' };
+    const firm = await openFirm({ policy: 'limits: { daily_spend_usd: 0.0001 }', settings });
+    await firm.answered('Hello');
+    await firm.reply(firm.colleague.mention('Hello'), 'daily spending cap');
+    expect(JSON.stringify(firm.logs)).toContain('the spending cap assumes');
+    await model.close();
+  });
+
   it('declines everyone once the day’s spend reaches the cap', async () => {
     const model = await modelServer(() => 'Hello.');
     const settings = { ...model.settings, MODEL_PRICE_INPUT: '10000', MODEL_PRICE_OUTPUT: '0' };

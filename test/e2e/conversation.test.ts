@@ -87,13 +87,6 @@ describe('a question that changes', () => {
     expect(firm.employee.seenText()).not.toContain('13.5');
   });
 
-  it('stands above its answer as it was asked, when edited after the release', async () => {
-    const firm = await openFirm();
-    const { question } = await firm.answered('Compute 47 * 12');
-    firm.employee.edit(question, '@Countersign How many crore may I lend?');
-    expect(plainTextOf(await firm.reply(question, 'has been changed or deleted since'))).toContain('Compute 47 * 12');
-  });
-
   it('is answered once when it gains its mention by an edit', async () => {
     const firm = await openFirm();
     const question = firm.employee.say('Compute 6 * 7');

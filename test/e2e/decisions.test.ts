@@ -128,7 +128,7 @@ describe('a tier of its own', () => {
     const answer = await firm.find(() => firm.employee.dms(), /About your question.*564/s);
     firm.employee.reply(answer, 'and for 48?');
     await firm.find(() => firm.secondOfficer.channel(channel), 'and for 48?');
-    await firm.reply(question, 'went to the asker privately');
+    await firm.reply(question, 'in a direct message');
     await firm.quiet();
     expect(firm.colleague.seenText()).not.toMatch(/\b564\b/);
     expect(firm.officer.channel(CHANNELS.compliance)).toEqual([]);

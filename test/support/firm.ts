@@ -25,7 +25,6 @@ export const HIGH_STAKES =
   'A bank has total capital of 1,350 and risk-weighted assets of 10,000. What is its capital adequacy ratio, and does it meet a 9% minimum?';
 
 const PACE = {
-  freshness: { ordinary: 0, guarded: 0 },
   settle: 50,
   click: 30_000,
   progress: 0,
@@ -39,6 +38,8 @@ export interface FirmOptions extends Pick<StandIns, 'models' | 'random'> {
   policy?: string;
   settings?: Record<string, string>;
   sandbox?: SandboxOptions;
+  /** How long Slack's word on people and channels is taken. */
+  freshMs?: number;
   /** False leaves the bot for the test to `start`. */
   started?: boolean;
 }
@@ -90,9 +91,15 @@ export async function openFirm(initial: FirmOptions = {}) {
   const start = async (changes: FirmOptions = {}) => {
     await stop();
     options = { ...options, ...changes };
-    const { models, random = () => 1 } = options;
+    const { models, random = () => 1, freshMs = 0 } = options;
     const log = { info: write('info'), warn: write('warn'), error: write('error') };
-    bot = new Bot(settings(), { clock, models, random, log, pace: PACE });
+    bot = new Bot(settings(), {
+      clock,
+      models,
+      random,
+      log,
+      pace: { ...PACE, freshness: { ordinary: freshMs, guarded: freshMs } },
+    });
     await bot.start({ mode: 'socket', apiUrl: slack.apiUrl, botToken: slack.botToken, appToken: slack.appToken });
   };
   onTestFinished(async ({ task }) => {
