@@ -19,7 +19,7 @@ export function earlierInThread(cases: CaseStore, c: Case): Case[] {
 }
 
 /** An earlier question, with its answer if that was released into the thread and still stands. */
-export type EarlierExchange = Earlier & Exchange;
+export type EarlierExchange = Earlier & Exchange & Partial<Pick<Case, 'amended'>>;
 
 /**
  * The earlier questions with their tiers. One that ended before its checks is screened now, since the model will
@@ -29,11 +29,12 @@ export async function screenedThread(cases: CaseStore, screen: Screen, c: Case):
   const thread: EarlierExchange[] = [];
   const all = earlierInThread(cases, c);
   for (const [index, earlier] of all.entries()) {
-    const { question, draft, hold, state } = earlier;
+    const { question, draft, hold, state, amended } = earlier;
     const unchecked = !draft && index >= all.length - HISTORY;
     const screening = unchecked ? await screen.question({ question, thread, chat: null }) : draft?.screening;
     thread.push({
       question,
+      amended,
       answer: state === 'released' && !goesPrivately(earlier) ? (draft?.text ?? null) : null,
       tier: hold?.tier ?? screening?.tier ?? null,
       ...(hold && { terms: { quorum: hold.quorum, delivery: hold.delivery } }),
@@ -44,7 +45,7 @@ export async function screenedThread(cases: CaseStore, screen: Screen, c: Case):
 
 /**
  * What the agent is shown of the thread. It may answer whatever it sees, so it sees a held question only when this
- * case has inherited a hold at that tier or a higher one.
+ * case has inherited a hold at that tier or a higher one. It never sees one that its asker has deleted or changed.
  */
 export function visibleHistory(
   policy: Policy,
@@ -56,7 +57,7 @@ export function visibleHistory(
   const inherited = Math.max(-1, ...concerns.flatMap(({ source, tier }) => (source === 'thread' ? rank(tier) : [])));
   return thread
     .slice(-HISTORY)
-    .filter(({ tier }) => tier === null || rank(tier) <= inherited)
+    .filter(({ tier, amended }) => !amended && (tier === null || rank(tier) <= inherited))
     .map(({ question, answer }) => ({ question, answer }));
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Work that repeats while the bot runs. A job never overlaps itself, and one that fails is tried again next time. */
@@ -5,7 +6,10 @@ export class Jobs {
   private readonly stopping = new AbortController();
   readonly signal = this.stopping.signal;
 
-  constructor(private readonly onError: (error: unknown) => void) {}
+  constructor(private readonly onError: (error: unknown) => void) {
+    // Every resting job listens for the stop, which Node would take for a leak.
+    setMaxListeners(0, this.signal);
+  }
 
   /** Runs now, and then after each rest. */
   repeat(restMs: number, job: () => unknown): void {

@@ -62,6 +62,11 @@ suspicious_activity:
         - looks|look|seems|seem|feels|smells suspicious|fishy|dodgy|shady|forged
         - i|we suspect ... fraud*|launder*|brib*|forg*|mule|theft|stealing
       unless: [policy, circular, direction*, guideline*, rule*, procedure, email*]
+    - reason: It speaks of a suspicion that has been reported, which must not reach its subject.
+      phrases:
+        - filed|raised|lodged|submitted|filing|raising ... str|sar|smr|suspicious
+        - str|sar|smr on|against|about
+      with: [i, we, my, our, this, him, her, them]
 
 inside_information:
   description: a matter of inside information or market abuse
