@@ -18,9 +18,7 @@ it('shows a channel the same one line, whatever becomes of a question about a su
 
   expect(firm.colleague.seenText()).not.toMatch(/compliance|gifts|drafted|customer|tipping|sensitive/i);
   for (const { question } of [approved, rejected]) {
-    expect(firm.colleague.thread(question).slice(1).map(plainTextOf)).toEqual([
-      'I will reply to this in a direct message.',
-    ]);
+    expect(firm.colleague.thread(question).map(plainTextOf)).toEqual(['I will reply to this in a direct message.']);
   }
 });
 
