@@ -1,7 +1,8 @@
+import type { CaseContext } from '../domain/attachments.js';
 import type { Exchange, Step } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
 import type { Chat, ToolCall } from '../models/chat.js';
-import { LAST_REPLY } from '../models/markup.js';
+import { LAST_REPLY, withContext } from '../models/markup.js';
 import { TOOL_DEFINITIONS } from '../tools/toolbox.js';
 import { act, MAX_CALLS_IN_A_REPLY, skip, toolName } from './act.js';
 import { describeCoverage, describeLinks } from './cautions.js';
@@ -18,6 +19,8 @@ export interface Assignment {
   shelf: Shelf;
   question: string;
   history: readonly Exchange[];
+  /** The files and colleagues' messages that came with the question. */
+  context?: CaseContext | null;
   briefing: Briefing;
   maxSteps: number;
   /** If it throws, the run ends with that error. */
@@ -33,9 +36,10 @@ export interface Research {
 }
 
 /** Reason, act, observe. The conversation is only ever appended to, since providers bind their reasoning to it. */
-export function startResearch({ chat, shelf, question, history, briefing, maxSteps, onEvent }: Assignment): Research {
+export function startResearch(assignment: Assignment): Research {
+  const { chat, shelf, question, history, context, briefing, maxSteps, onEvent } = assignment;
   const system = systemPrompt(briefing, maxSteps);
-  const messages = openingMessages(history, question);
+  const messages = openingMessages(history, context ? withContext(question, context) : question);
   const steps: Step[] = [];
   let rounds = 0;
   let hurried = false;

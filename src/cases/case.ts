@@ -86,7 +86,7 @@ export type Case = CaseEvents['case.asked'] & {
   /** Where its screening or its tier sends the answer. Null until the question is screened. */
   delivery: Delivery | null;
   usage: Usage;
-  /** What came with the asker's messages. */
+  /** What came with the question's message. */
   files: Attachment[];
   /** The files and messages that its latest run was given. Null if there were none. */
   context: CaseContext | null;

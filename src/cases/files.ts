@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { KeptFile } from '../domain/attachments.js';
+import { referenceTo } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { sha256 } from '../domain/hash.js';
 import { caseFolder } from '../ledger/home.js';
 import type { AttachedFile } from '../library/attached-shelf.js';
-import type { Archive } from '../library/shelf.js';
+import type { Archive, Shelf } from '../library/shelf.js';
 import type { Case } from './case.js';
 
 // A case's attachments on disk. Each is kept with its reading, so that a follow-up need not read a scan again.
@@ -59,6 +60,22 @@ export function archiveFor(home: string, c: Pick<Case, 'context'>, library: Arch
     originalPath(hash) {
       const file = findKept(c, hash);
       return file ? originalPathOf(home, file) : library.originalPath(hash);
+    },
+  };
+}
+
+/** Reopens whole pages, the attachments' among them, for checking an officer's edit after the run is over. */
+export function pagesFor(home: string, c: Case, below: Pick<Shelf, 'page'>): Pick<Shelf, 'page'> {
+  return {
+    page(doc, page) {
+      const file = c.context?.files.find((kept) => kept.doc === doc);
+      if (!file) return below.page(doc, page);
+      const { title, date, status, pages } = loadReading(home, file).reading;
+      const read = pages[page - 1];
+      if (!read) throw new PlainError(`${doc} has no page ${page}.`);
+      const about = { ...file, title: title ?? doc, date, status: status ?? 'in_force', supersededBy: null };
+      const { text, printedPage, ocr } = read;
+      return { ...referenceTo({ ...about, attached: true }), page, printedPage, section: null, ocr, text };
     },
   };
 }

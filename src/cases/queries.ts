@@ -9,6 +9,7 @@ export interface QueuedCase {
   id: string;
   asker: string;
   conversation: string;
+  continues: string | null;
   attempts: number;
 }
 
@@ -53,8 +54,8 @@ export class CaseQueries {
 
   /** Oldest first. */
   queued(): QueuedCase[] {
-    const sql = `SELECT id, asker, channel || thread AS conversation, body ->> '$.attempts' AS attempts FROM cases
-      WHERE state = 'queued' AND channel != ? ORDER BY seq`;
+    const sql = `SELECT id, asker, channel || thread AS conversation, body ->> '$.continues' AS continues,
+      body ->> '$.attempts' AS attempts FROM cases WHERE state = 'queued' AND channel != ? ORDER BY seq`;
     return this.prepared(sql).all(TERMINAL) as QueuedCase[];
   }
 

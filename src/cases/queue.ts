@@ -67,9 +67,11 @@ export class WorkQueue {
   private startable(): QueuedCase[] {
     const active = [...this.active.values()];
     const busy = new Set(active.map(({ conversation }) => conversation));
-    const heads = this.options.cases
-      .queued()
-      .filter(({ conversation }) => !busy.has(conversation) && busy.add(conversation));
+    const queued = this.options.cases.queued();
+    const unfinished = new Set([...active, ...queued].map(({ id }) => id));
+    const heads = queued
+      .filter(({ conversation }) => !busy.has(conversation) && busy.add(conversation))
+      .filter(({ continues }) => continues === null || !unfinished.has(continues));
     return active.some(isSuspect) ? heads.filter((waiting) => !isSuspect(waiting)) : heads;
   }
 

@@ -25,8 +25,10 @@ import {
 import type { Policy } from '../policy/policy.js';
 import { closedCollections } from './admission.js';
 import type { Case } from './case.js';
+import { type ContextSource, type Gathered, gatherContext } from './context.js';
+import { pagesFor } from './files.js';
 import type { CaseStore } from './store.js';
-import { earlierInThread, screenedThread, visibleHistory } from './thread.js';
+import { earlierInThread, quotedBy, screenedThread, visibleHistory } from './thread.js';
 
 /** What it takes to turn a question into a checked draft. */
 export interface Researcher {
@@ -65,13 +67,31 @@ interface Drafted {
 }
 
 /** Runs the agent and every check on a running case, recording each model call and step as it happens. */
-export async function research(researcher: Researcher, c: Case, signal: AbortSignal): Promise<Researched> {
+export async function research(
+  researcher: Researcher & { source: ContextSource },
+  c: Case,
+  signal: AbortSignal,
+): Promise<Researched> {
+  const gathered = await gatherContext({ ...researcher, shelf: shelfFor(researcher, c) }, c, signal);
+  try {
+    return await screenAndDraft(researcher, { ...c, context: gathered.context }, gathered, signal);
+  } finally {
+    gathered.close();
+  }
+}
+
+async function screenAndDraft(
+  researcher: Researcher,
+  c: Case,
+  { shelf, texts }: Gathered,
+  signal: AbortSignal,
+): Promise<Researched> {
   const { cases, policy, screen, models } = researcher;
-  const quotes = earlierInThread(cases, c).flatMap(({ id }) => (cases.ledger.isErased(id) ? [] : id));
+  const quotes = quotedBy(cases, c);
   const record: ChatContext['record'] = (call) =>
     cases.recordWithoutSync(c.id, { type: 'model.called', data: { ...call, quotes } });
   const context: ChatContext = { signal, record };
-  const asking = { question: c.question, thread: await screenedThread(cases, screen, c) };
+  const asking = { question: c.question, thread: await screenedThread(cases, screen, c), context: texts };
   // The model's screen runs beside the agent. The local one must finish first, since it decides what the agent sees.
   const screeners = languageModels(models);
   const screenChat: Chat = async (request) => (await askFirstAvailable(screeners, context, request)).reply;
@@ -84,7 +104,7 @@ export async function research(researcher: Researcher, c: Case, signal: AbortSig
   // It is awaited below, unless the run throws first.
   screeningRecorded.catch(() => {});
 
-  const result = await draftWithFallback({ ...researcher, c, context, shelf: shelfFor(researcher, c), history });
+  const result = await draftWithFallback({ ...researcher, c, context, shelf, history });
   await screeningRecorded;
   if (result.kind === 'failed') return result;
   const { draft, steps, model, notices, cautions, evidence, reading } = result;
@@ -120,7 +140,7 @@ function recordScreening({ cases, policy }: Researcher, c: Case, concerns: reado
 }
 
 async function draftWithFallback(run: Run): Promise<(Drafted & { model: string; notices: string[] }) | Failed> {
-  const notices = run.c.attachments.length > 0 ? [unreadNotice(run.c.attachments.length)] : [];
+  const notices = [...(run.c.context?.unread ?? [])];
   for (const model of run.models) {
     try {
       const drafted = await draftAndRevise(run, model.open(run.context));
@@ -142,6 +162,7 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
     shelf,
     question: c.question,
     history,
+    context: c.context,
     briefing: {
       today: today(run),
       firm: policy.firm.profile,
@@ -200,7 +221,11 @@ export function evidenceFor(
   steps: readonly Step[],
 ): Evidence {
   const materials = materialsFor(context, questionsIn(earlierInThread(context.cases, c), c), steps);
-  return checkEvidenceSafely({ ...materials, shelf: shelfFor(context, c), draft });
+  return checkEvidenceSafely({
+    ...materials,
+    shelf: pagesFor(context.cases.ledger.home, c, shelfFor(context, c)),
+    draft,
+  });
 }
 
 /** An error in the check is a finding, and a finding holds the case. */
@@ -249,15 +274,12 @@ function shelfFor({ library, policy }: Pick<Researcher, 'library' | 'policy'>, c
   return library.shelf(closedCollections(policy, c.direct ? null : c.channel));
 }
 
+/** The words that people supplied, which are unverified. The question is last. */
 function questionsIn(earlier: readonly { question: string }[], c: Case): string[] {
-  return [...earlier, c].map(({ question }) => question);
+  const said = c.context?.messages.map(({ author, text }) => `${author} wrote: ${text}`) ?? [];
+  return [...earlier.map(({ question }) => question), ...said, c.question];
 }
 
 function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {
   return DateTime.fromJSDate(cases.ledger.clock(), { zone: policy.firm.timeZone }).toFormat('yyyy-MM-dd');
-}
-
-export function unreadNotice(attachments: number): string {
-  const what = attachments === 1 ? 'the attachment' : `the ${attachments} attachments`;
-  return `I have not read ${what}. I read only the firm’s library.`;
 }

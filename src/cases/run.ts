@@ -3,6 +3,7 @@ import type { CaseEvents, CaseFact } from '../domain/events.js';
 import { barred, overLimit } from './admission.js';
 import type { Case } from './case.js';
 import { draftOf } from './case.js';
+import type { ContextSource } from './context.js';
 import { type Directory, eligibleFor, reviewChannel, tierNamed } from './directory.js';
 import { holdFor, noQuorum } from './holding.js';
 import type { Pause } from './pause.js';
@@ -10,6 +11,7 @@ import { type Researcher, research } from './research.js';
 import { spotCheckRateFor } from './spot-checks.js';
 
 export interface Runner extends Researcher {
+  source: ContextSource;
   directory: Directory;
   pause: Pause;
   /** From 0 to 1; it picks the spot checks. */
@@ -33,7 +35,9 @@ export async function runCase(runner: Runner, id: string, signal: AbortSignal): 
   const eligible =
     holding && (await eligibleFor(directory, tierNamed(policy, holding.tier), admitted).catch(() => null));
   signal.throwIfAborted();
-  cases.ledger.transact(() => settle(runner, id, result.checked, eligible));
+  const missedFiles = cases.get(id).files.length > admitted.files.length;
+  if (missedFiles) cases.record(id, { type: 'case.requeued', data: { cause: 'late_file' } });
+  else cases.ledger.transact(() => settle(runner, id, result.checked, eligible));
 }
 
 async function admit({ cases, policy, directory, pause }: Runner, c: Case, signal: AbortSignal): Promise<Case> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Attachment } from '../domain/attachments.js';
 import type { CaseEvents, CaseFact, Fact, Person } from '../domain/events.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { ProjectedTable } from '../ledger/projection.js';
@@ -41,6 +42,15 @@ export class CaseStore extends CaseQueries {
         this.forMessage(asked.channel, asked.ts) ??
         this.apply(randomUUID(), null, { type: 'case.asked', data: asked }, asker),
     );
+  }
+
+  /** The same, for a question that may have come with files. */
+  openWithFiles(asker: Person, asked: Omit<CaseEvents['case.asked'], 'attachments'>, files: Attachment[]): Case {
+    return this.ledger.transact(() => {
+      const c = this.open(asker, { ...asked, attachments: files.map(({ name }) => name) });
+      const isNew = files.length > 0 && c.files.length === 0;
+      return isNew ? this.record(c.id, { type: 'case.attached', data: { files } }, asker) : c;
+    });
   }
 
   record(id: string, fact: CaseFact, actor: Person | null = null): Case {

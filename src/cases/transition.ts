@@ -70,8 +70,11 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
       return {};
     case 'case.identified':
       return { asker: { id: c.asker.id, name: event.data.askerName }, channelName: event.data.channelName };
-    case 'case.attached':
-      return { files: [...c.files, ...event.data.files] };
+    case 'case.attached': {
+      const { files } = event.data;
+      const late = files.map(({ name }) => `I have not read ${name}. It reached me late: ask again in this thread.`);
+      return { files, draft: c.draft && { ...c.draft, notices: [...c.draft.notices, ...late] } };
+    }
     case 'case.context_added': {
       const { files, messages, unread } = event.data;
       return { context: { files, messages, unread } };

@@ -92,11 +92,12 @@ export async function askerReadsCard({ directory, policy }: Desk, c: Case): Prom
 /** Asks an expired question again, as a new case in the same thread. */
 export function resubmit(desk: Desk, request: Request): Promise<Case> {
   return authorise(desk, request, 'resubmit', (c) => {
-    const { origin, channel, thread, direct, question, attachments } = c;
+    const { origin, channel, thread, direct, question, continues, shortcut, implied } = c;
     const ts = resubmittedTs(c.ts);
     if (desk.cases.forMessage(channel, ts))
       throw new Refused('repeated', 'You have already resubmitted this question.');
-    return desk.cases.open(c.asker, { origin, channel, ts, thread, direct, question, attachments, resubmits: c.id });
+    const asked = { origin, channel, ts, thread, direct, question, continues, shortcut, implied, resubmits: c.id };
+    return desk.cases.openWithFiles(c.asker, asked, c.files);
   });
 }
 

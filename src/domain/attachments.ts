@@ -1,8 +1,13 @@
 import { z } from 'zod';
-import { label, quoting } from './fields.js';
+import { PlainError } from './errors.js';
+import { label } from './fields.js';
 
 /** What one question may bring with it. The files of its thread count too. */
 export const ATTACHMENT_LIMITS = { files: 10, megabytes: 20, pages: 200 };
+
+export function checkSize(bytes: number, megabytes: number): void {
+  if (bytes > megabytes * 2 ** 20) throw new PlainError(`It is too large: the limit is ${megabytes} MB.`);
+}
 
 /** A file that has yet to be fetched. Only a `hosted` one can be. */
 const remoteFile = z.object({
@@ -23,7 +28,7 @@ export const attachment = z.union([remoteFile, inlineFile]);
 export type Attachment = z.infer<typeof attachment>;
 
 /** A file that was read. It is kept in the folder of the case `keptBy`, and goes when that case is erased. */
-const readFile = z.object({
+const keptFile = z.object({
   id: label,
   /** The name by which it is cited. */
   doc: z.string(),
@@ -32,7 +37,7 @@ const readFile = z.object({
   /** Null for a table. */
   pages: z.number().nullable(),
 });
-export type KeptFile = z.infer<typeof readFile>;
+export type KeptFile = z.infer<typeof keptFile>;
 
 /** A message in the thread that is neither a question to the bot nor one of the bot's own. */
 const threadMessage = z.object({ ts: label, user: label, author: z.string(), text: z.string() });
@@ -40,10 +45,10 @@ export type ThreadMessage = z.infer<typeof threadMessage>;
 
 /** What a run was given besides the question and the earlier questions. */
 export const caseContext = z.object({
-  files: z.array(quoting(readFile)),
-  messages: z.array(quoting(threadMessage)),
+  files: z.array(keptFile),
+  messages: z.array(threadMessage),
   /** What was not read, and why, in words for the asker. */
-  unread: z.array(quoting(z.string())),
+  unread: z.array(z.string()),
 });
 export type CaseContext = z.infer<typeof caseContext>;
 

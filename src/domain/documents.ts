@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bulkyText, label } from './fields.js';
+import { bulkyText, label, quoting } from './fields.js';
 
 export const relation = z.enum(['supersedes', 'repeals', 'amends']);
 export type Relation = z.infer<typeof relation>;
@@ -61,6 +61,12 @@ export const passage = documentRef.extend({
   extent: z.string().optional(),
 });
 export type Passage = z.infer<typeof passage>;
+
+/** A passage in an event. An attachment may be an earlier case's, and then its words go when that case is erased. */
+export const recordedPassage: z.ZodType<Passage> = z.union([
+  quoting(passage.extend({ attached: z.literal(true) })),
+  passage,
+]);
 
 /** What a passage keeps of its document. */
 export function referenceTo(document: DocumentRef): DocumentRef {

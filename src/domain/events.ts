@@ -65,9 +65,9 @@ const CASE_EVENTS = {
   'draft.checked': checks.extend({
     draft: text,
     model: label,
-    notices: z.array(text),
+    notices: z.array(quoting(text)),
     /** Written by code too, but they tell of the draft, so the asker sees them only with it. */
-    cautions: z.array(text).optional(),
+    cautions: z.array(quoting(text)).optional(),
   }),
   /** The tier's terms are copied, so the case keeps them when the policy changes. */
   'case.held': z.object({
@@ -114,7 +114,7 @@ const CASE_EVENTS = {
   'feedback.given': z.object({ helpful: z.literal(true) }),
   'review.opened': z.object({ review: label, cause: reviewCause, detail: text, channel: label.optional() }),
   'review.closed': z.object({ review: label, verdict }),
-  'source.viewed': z.object({ doc: text, sha256: label, page: z.number().nullable() }),
+  'source.viewed': z.object({ doc: quoting(text), sha256: label, page: z.number().nullable() }),
 };
 
 /** Events that change no case. Deliveries and refusals name the case that they concern, if any. */

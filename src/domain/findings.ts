@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { passage } from './documents.js';
+import { recordedPassage } from './documents.js';
 import { label, quoting } from './fields.js';
 import { CLAIM_VERDICTS } from './reading.js';
 
@@ -84,7 +84,7 @@ export const evidence = z.object({
   findings: z.array(finding),
   figures: z.array(tracedFigure),
   /** One passage for each page or table that the draft cites and a tool returned, in order of first citation. */
-  cited: z.array(passage),
+  cited: z.array(recordedPassage),
 });
 export type Evidence = z.infer<typeof evidence>;
 

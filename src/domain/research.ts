@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { passage } from './documents.js';
+import { recordedPassage } from './documents.js';
 import { bulkyText, label, quotes, quoting, reportedNumber, sharedText, structure } from './fields.js';
 
 /** Which days the firm works. */
@@ -30,13 +30,17 @@ export const step = z.object({
   result: quoting(bulkyText),
   isError: z.boolean(),
   /** What the tool took from the library. For a summary, the page itself; for a table, the computed result. */
-  passages: z.array(passage),
+  passages: z.array(recordedPassage),
   calculation: quoting(calculation).nullable(),
   /** A model wrote `result`, so it is no source for a figure. */
   modelWritten: z.boolean(),
   /** The documents that a tool went through whole. A comparison adds how many differences it found, and which it showed. */
   coverage: z
-    .object({ of: z.array(z.string()), differences: z.number().optional(), shown: z.array(z.number()).optional() })
+    .object({
+      of: z.array(quoting(z.string())),
+      differences: z.number().optional(),
+      shown: z.array(z.number()).optional(),
+    })
     .optional(),
 });
 export type Step = z.infer<typeof step>;

@@ -1,3 +1,4 @@
+import type { CaseContext } from '../domain/attachments.js';
 import {
   ATTACHED_NOTE,
   citationOf,
@@ -88,6 +89,28 @@ export function showListing(listing: Listing): string {
 
 export function readListings(text: string): Listing[] {
   return text.split('\n').flatMap((line) => (line.startsWith('{"doc":') ? [JSON.parse(line)] : []));
+}
+
+const CONTEXT =
+  'This came with the question. The tools read an attachment by its name, and it is cited like any page.\n';
+const QUESTION = '\n\nThe question: ';
+
+/** One message, since some chat templates refuse two in a row from the user. */
+export function withContext(question: string, { files, messages, unread }: CaseContext): string {
+  const lines = [
+    ...messages.map(({ author, text }) => ({ from: author, message: text.replace(/\s+/g, ' ') })),
+    ...files.map(({ doc, pages }) => ({ attachment: doc, ...(pages === null ? { table: true } : { pages }) })),
+    ...unread.map((notice) => ({ asker_is_told: notice })),
+  ].map((line) => JSON.stringify(line));
+  return lines.length === 0 ? question : `${CONTEXT}${showData(lines.join('\n'))}${QUESTION}${question}`;
+}
+
+/** The question in a message, and what a colleague last said before it. */
+export function readContext(text: string): { question: string; lastSaid: string | undefined } {
+  const end = text.startsWith(CONTEXT) ? text.indexOf(`\n</document>${QUESTION}`) : -1;
+  if (end < 0) return { question: text, lastSaid: undefined };
+  const lastSaid = [...text.slice(0, end).matchAll(/,"message":"(.*)"\}$/gm)].at(-1)?.[1];
+  return { question: text.slice(text.indexOf(QUESTION, end) + QUESTION.length), lastSaid };
 }
 
 /** Breaks our own tags, and the `<|…|>` tokens that a local server would read as the start of a turn. */

@@ -13,7 +13,7 @@ export type Content =
   | { kind: 'published'; text: string }
   | { kind: 'link'; id: string }
   | { kind: 'removal'; id: string }
-  | { kind: 'help'; attachments: number }
+  | { kind: 'help' }
   | { kind: 'alert'; text: string }
   | { kind: 'controls'; weaker: readonly string[]; other: readonly string[] }
   | { kind: 'checkpoint'; seq: number; token: string };

@@ -4,8 +4,9 @@ import { type Case, messageTs } from '../cases/case.js';
 import type { Directory } from '../cases/directory.js';
 import type { CaseStore } from '../cases/store.js';
 import { failureOf } from './client.js';
-import type { Conversation, Intake } from './intake.js';
+import type { Intake } from './intake.js';
 import { slackMessage } from './message.js';
+import type { Conversation } from './questions.js';
 import { messagesIn, withRetries } from './reads.js';
 import { unmarkIfPerson } from './through-app.js';
 

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { App, HTTPReceiver, type ReceiverEvent, SocketModeReceiver } from '@slack/bolt';
 import { WebClient } from '@slack/web-api';
 import type { Dispatcher } from 'undici';
+import type { ContextSource } from '../cases/context.js';
 import { complianceChannels, unfitForReview } from '../cases/directory.js';
 import type { Desk } from '../desk/desk.js';
 import { isStorageError, UsageError } from '../domain/errors.js';
@@ -12,7 +13,7 @@ import { clientOptions, failureOf, sdkLogger } from './client.js';
 import { Sender } from './delivery/sender.js';
 import { postDirectly, postEphemeral } from './direct.js';
 import { type Freshness, SlackDirectory } from './directory.js';
-import { createDownload, type Download } from './download.js';
+import { createDownload } from './download.js';
 import { Intake } from './intake.js';
 import { listenToAskers } from './listeners/asker.js';
 import { listenToCommand } from './listeners/command.js';
@@ -22,6 +23,7 @@ import { listenToLibrary } from './listeners/library.js';
 import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
 import { Socket } from './socket.js';
+import { readThread } from './thread.js';
 import { unmarkIfPerson } from './through-app.js';
 import { createLinks, identify, tokenRefused, type Workspace } from './workspace.js';
 
@@ -64,7 +66,7 @@ export interface SlackParts extends Omit<Desk, 'directory'> {
 export class SlackConnection {
   readonly directory: SlackDirectory;
   readonly desk: Desk;
-  readonly download: Download;
+  readonly source: ContextSource;
   private readonly receiver: SocketModeReceiver | HTTPReceiver;
   private readonly socket: Socket | null;
   private readonly intake: Intake;
@@ -93,7 +95,8 @@ export class SlackConnection {
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
     this.desk = { cases, policy, library, pause, directory };
-    this.download = createDownload(client, access);
+    const download = createDownload(client, access);
+    this.source = { download, readThread: (c) => readThread({ client, directory, botUser }, c) };
     this.intake = new Intake(cases, botUser);
     this.catchUp = new CatchUp({ client, cases, directory, intake: this.intake, botUser }, pace.catchUp, onError);
     this.sender = new Sender({
@@ -133,7 +136,7 @@ export class SlackConnection {
       app,
       client,
       library,
-      download: this.download,
+      download,
       key,
       links,
       onError,

@@ -1,6 +1,6 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { ATTACHMENT_LIMITS, type RemoteFile } from '../domain/attachments.js';
+import { ATTACHMENT_LIMITS, checkSize, type RemoteFile } from '../domain/attachments.js';
 import { PlainError } from '../domain/errors.js';
 import { failureOf } from './client.js';
 import { withRetries } from './reads.js';
@@ -126,10 +126,6 @@ async function readBody(response: Response, megabytes: number): Promise<Buffer> 
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-function checkSize(bytes: number, megabytes: number): void {
-  if (bytes > megabytes * 2 ** 20) throw new PlainError(`It is too large: the limit is ${megabytes} MB.`);
 }
 
 /** The page comes with status 200. A web page that someone really uploaded has the size that Slack gave for it. */

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { awaitsReply, type Case, goesPrivately, isOpen, resubmittedTs } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
 import { PRIORITY } from '../outbox/message.js';
-import { type SlackMessage, slackMessage, typedText } from './message.js';
+import { attachmentsOf, type SlackMessage, SPOKEN, slackMessage, typedText } from './message.js';
+import { addLateFiles, type Conversation, isAltered, openQuestion } from './questions.js';
 
 const messageEvent = slackMessage.extend({
   type: z.enum(['message', 'app_mention']),
@@ -12,15 +13,7 @@ const messageEvent = slackMessage.extend({
   deleted_ts: z.string().optional(),
 });
 
-/** The subtypes that are still a person speaking. */
-const SPOKEN = new Set([undefined, 'file_share', 'thread_broadcast', 'me_message']);
-
 const RECENT = 50;
-
-export interface Conversation {
-  channel: string;
-  direct: boolean;
-}
 
 /** Turns messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
 export class Intake {
@@ -47,7 +40,8 @@ export class Intake {
     if (!user || user === this.botUser || message.bot_id || !SPOKEN.has(message.subtype)) return;
     const known = this.latestFor(where.channel, message.ts);
     if (!known) this.heard(where, { ...message, user });
-    else if (message.edited && this.wordsOf(message) !== known.question) this.changed(known, 'edited');
+    else if (!message.edited) addLateFiles(this.cases, known, attachmentsOf(message, this.botUser));
+    else if (isAltered(known, message, this.botUser)) this.changed(known, 'edited');
   }
 
   deleted(channel: string, ts: string): void {
@@ -57,7 +51,7 @@ export class Intake {
 
   private heard({ channel, direct }: Conversation, message: SlackMessage & { user: string }): void {
     const { cases } = this;
-    const { ts, user, files } = message;
+    const { ts, user } = message;
     const thread = message.thread_ts ?? ts;
     const inThread = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
     // A private tier asks back by direct message, and people reply there.
@@ -70,19 +64,15 @@ export class Intake {
 
     const question = this.wordsOf(message);
     const queried = theirs.find(awaitsReply);
-    if (/^(help)?[\s.!?]*$/i.test(question)) {
+    if (/^(help)?[\s.!?]*$/i.test(question) && attachmentsOf(message, this.botUser).length === 0) {
       const key = `help:${channel}:${ts}`;
-      const content = { kind: 'help', attachments: files.length } as const;
+      const content = { kind: 'help' } as const;
       if (!cases.outbox.find(key))
         cases.outbox.enqueue({ key, content, channel, thread, priority: PRIORITY.notice, asker: user });
     } else if (queried) {
       cases.record(queried.id, { type: 'hold.answered', data: { reply: question, ts } }, queried.asker);
     } else {
-      const attachments = files.map(({ name }) => name);
-      cases.open(
-        { id: user, name: user },
-        { origin: 'slack', channel, ts, thread, direct, question, attachments, resubmits: null },
-      );
+      openQuestion(cases, { channel, direct }, message, this.botUser);
     }
   }
 

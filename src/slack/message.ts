@@ -29,6 +29,9 @@ export const slackMessage = z.object({
 
 export type SlackMessage = z.output<typeof slackMessage>;
 
+/** The subtypes that are still a person speaking. */
+export const SPOKEN = new Set([undefined, 'file_share', 'thread_broadcast', 'me_message']);
+
 const table = z.object({ type: z.literal('table'), rows: z.array(z.array(z.unknown())) });
 
 /** All that a message carries besides its words. A link's preview is left out: Slack added it, not the sender. */

@@ -8,8 +8,8 @@ const FIRST_WAIT_MS = 100;
 const RATE_LIMIT_PATIENCE_MS = 5 * 60_000;
 
 /** Repeats a call that is safe to repeat, through rate limits and short outages. */
-export async function withRetries<T>(read: () => Promise<T>): Promise<T> {
-  const deadline = performance.now() + RATE_LIMIT_PATIENCE_MS;
+export async function withRetries<T>(read: () => Promise<T>, patienceMs = RATE_LIMIT_PATIENCE_MS): Promise<T> {
+  const deadline = performance.now() + patienceMs;
   let failures = 0;
   for (;;) {
     try {

@@ -5,6 +5,7 @@ import type { Embedder } from '../../models/embedder.js';
 import type { Policy } from '../../policy/policy.js';
 import { parseDraft } from '../draft/draft.js';
 import { failure, isClearable, NO_CLEARANCES, summarise } from '../release.js';
+import { type ContextText, screenContext } from './context.js';
 import { findConclusions } from './draft.js';
 import { startLocalLayer } from './local-layer.js';
 import { askModel } from './model-layer.js';
@@ -15,6 +16,7 @@ import { type Earlier, inheritHold } from './thread.js';
 export interface Asking {
   question: string;
   thread: readonly Earlier[];
+  context?: readonly ContextText[];
 }
 
 /** What the language model made of a question. `routine` is true only if it was asked, and said so. */
@@ -63,16 +65,18 @@ export async function createScreen(options: ScreenOptions): Promise<Screen> {
 
   const screen: Screen = {
     skipped: [...local.skipped, ...(useModel ? [] : [noModel(whyNoModel)])],
-    async checkLocally({ question, thread }) {
+    async checkLocally({ question, thread, context = [] }) {
       // Without the classifier nothing shows that a follow-up stands alone, so it keeps its thread's tier.
       const failed = (error: unknown): Concern[] => [failure('the classifier', error), ...thread.flatMap(inheritHold)];
       const classified = await local.screen(question, thread).catch(failed);
-      return [...questionRules(question), ...classified];
+      const classify = (text: string): Promise<Concern[]> => local.screen(text, []).catch(failed);
+      const ofContext = await screenContext(question, context, { rules: questionRules, classify });
+      return [...questionRules(question), ...classified, ...ofContext];
     },
-    async checkWithModel({ question, thread }, chat) {
+    async checkWithModel({ question, thread, context }, chat) {
       if (!useModel) return { concerns: [], routine: false, skipped: [] };
       if (!chat) return { concerns: [], routine: false, skipped: [noModel('none was available')] };
-      const concerns = await askModel(policy, question, thread, chat).catch((error) => [
+      const concerns = await askModel(policy, question, thread, chat, context).catch((error) => [
         failure('the language model', error),
       ]);
       return { concerns, routine: concerns.length === 0, skipped: [] };

@@ -131,7 +131,8 @@ export class Bot {
     this.watchControls(slack, lastRecorded);
     announceRestore(slack.desk);
 
-    const runner = { ...researcher, pause, directory: slack.directory, random: standIns.random ?? Math.random };
+    const { directory, source } = slack;
+    const runner = { ...researcher, pause, directory, source, random: standIns.random ?? Math.random };
     const run = (id: string, signal: AbortSignal): Promise<void> => runCase(runner, id, signal);
     const queue = new WorkQueue({ cases, run, concurrency: settings.CONCURRENCY, onError });
     this.closers.push(

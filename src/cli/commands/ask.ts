@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { authorship } from '../../cases/case.js';
+import type { LocalFile } from '../../cases/terminal.js';
+import { UsageError } from '../../domain/errors.js';
 import type { Step } from '../../domain/research.js';
 import { questionsFrom } from '../batch.js';
 import { print, printJson, tell } from '../output.js';
@@ -10,6 +13,7 @@ import { type Asked, openTerminal, type Terminal } from '../wiring/terminal.js';
 interface Flags {
   json?: boolean;
   batch?: string;
+  attach?: string[];
   autoApprove?: boolean;
 }
 
@@ -21,15 +25,20 @@ export function register(program: Command, env: Environment): void {
     .description('run the whole agent in a terminal; the case is recorded, and never posted to Slack')
     .argument('[question...]')
     .option('--batch <file>', 'JSON Lines of {"id", "question"}')
+    .option('--attach <file>', 'a file for this question alone; repeat it for more', (path, paths: string[] = []) => [
+      ...paths,
+      path,
+    ])
     .option('--auto-approve', 'release a held draft without asking; it is not recorded as compliance’s approval')
     .option('--json', 'print a JSON object a question')
     .action(async (words: string[], flags: Flags) => {
       const questions = questionsFrom(words, flags.batch);
+      const files = (flags.attach ?? []).map(findFile);
       const asJson = Boolean(flags.json || flags.batch);
       const terminal = await openTerminal(env, asJson ? undefined : trace);
       try {
         for (const { id, question } of questions) {
-          const asked = await terminal.ask(question);
+          const asked = await terminal.ask(question, files);
           for (const notice of asked.notices) tell(notice);
           if (!asJson) show(asked);
           const decided = await decide(terminal, asked, flags);
@@ -41,6 +50,13 @@ export function register(program: Command, env: Environment): void {
         await terminal.close();
       }
     });
+}
+
+function findFile(path: string): LocalFile {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile())
+    throw new UsageError(`Cannot attach ${path}: ${stats ? 'it is not a file' : 'there is no such file'}.`);
+  return { path, size: stats.size };
 }
 
 function trace({ tool, arguments: input, result, isError }: Step): void {

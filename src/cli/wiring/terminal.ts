@@ -1,5 +1,5 @@
 import { type Case, describeChecks } from '../../cases/case.js';
-import { askInTerminal, decideInTerminal } from '../../cases/terminal.js';
+import { askInTerminal, decideInTerminal, type LocalFile } from '../../cases/terminal.js';
 import { describeSource } from '../../domain/documents.js';
 import { type Concern, figuresFrom } from '../../domain/findings.js';
 import type { Step, Usage } from '../../domain/research.js';
@@ -30,7 +30,7 @@ export interface Asked {
 }
 
 export interface Terminal {
-  ask(question: string): Promise<Asked>;
+  ask(question: string, files?: readonly LocalFile[]): Promise<Asked>;
   decide(held: Asked, approve: boolean): Asked;
   close(): Promise<void>;
 }
@@ -45,12 +45,14 @@ export async function openTerminal(env: Environment, onStep: (step: Step) => voi
   cases.onRecorded((_, event) => event.type === 'tool.called' && onStep(event.data));
   const report = (c: Case): Asked => askedOf(c, cases.stepsOf(c.id));
   return {
-    async ask(question) {
+    async ask(question, files = []) {
       const interrupt = new AbortController();
       const abort = (): void => interrupt.abort();
       process.once('SIGINT', abort).once('SIGTERM', abort);
       try {
-        return report(await askInTerminal(researcher, { operator: operator(), question, signal: interrupt.signal }));
+        return report(
+          await askInTerminal(researcher, { operator: operator(), question, files, signal: interrupt.signal }),
+        );
       } finally {
         process.off('SIGINT', abort).off('SIGTERM', abort);
       }

@@ -1,6 +1,6 @@
 import { NO_USAGE } from '../../domain/research.js';
 import { type AssistantMessage, type ChatRequest, type Message, type Model, ModelError } from '../chat.js';
-import { DRAFT_RETURNED, LAST_REPLY, readPassages, WHOM_TO_ASK } from '../markup.js';
+import { DRAFT_RETURNED, LAST_REPLY, readContext, readPassages, WHOM_TO_ASK } from '../markup.js';
 import { pickKeySentences } from './documents.js';
 import { reply } from './reply.js';
 
@@ -51,10 +51,11 @@ function replyTo({ purpose, system, messages }: ChatRequest, searchOnly: boolean
  * So a draft that is sent back comes out the same, and the case is held.
  */
 function nextMove(system: string, messages: readonly Message[], searchOnly: boolean): AssistantMessage {
-  const questions = messages.flatMap((message) => {
-    const returned = message.text.startsWith(DRAFT_RETURNED);
-    return message.role === 'user' && !returned ? [message.text] : [];
-  });
+  const questions = messages
+    .filter(({ role, text }) => role === 'user' && !text.startsWith(DRAFT_RETURNED))
+    .map(({ text }) => readContext(text))
+    // A thread's first question may follow up a colleague's words.
+    .flatMap(({ question, lastSaid }, index) => (index === 0 && lastSaid ? [lastSaid, question] : [question]));
   const askInstead = system.split(WHOM_TO_ASK)[1]?.split('\n')[0] ?? 'a colleague';
   const script = reply(questions, askInstead, searchOnly);
   const results = messages

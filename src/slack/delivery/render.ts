@@ -34,7 +34,7 @@ interface Sources {
 const VIEWS: { [K in Kind]: (content: ContentOf<K>, sources: Sources) => KnownBlock[] } = {
   alert: ({ text }) => rich(line(text)),
   controls: controlsView,
-  help: ({ attachments }) => helpView(attachments),
+  help: helpView,
   checkpoint: checkpointView,
   recall: (content, { desk, links }) => recallView(content, recalled(desk.cases, content.review), links),
   published: ({ text }) => rich(line(text)),

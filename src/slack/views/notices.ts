@@ -1,6 +1,5 @@
 import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
-import { unreadNotice } from '../../cases/research.js';
 import type { ContentOf } from '../../outbox/message.js';
 import { context, joined, link, Markup, md, mention, section, smallPrint, when } from './blocks.js';
 import type { SlackLinks } from './links.js';
@@ -50,14 +49,16 @@ export function checkpointView({ seq, token }: ContentOf<'checkpoint'>): KnownBl
   ];
 }
 
-export function helpView(attachments = 0): KnownBlock[] {
+export function helpView(): KnownBlock[] {
   const command = (name: string, meaning: string): ReturnType<typeof bullet> =>
     bullet({ text: `/countersign ${name}`, style: { code: true } }, ` ${meaning}`);
   return [
-    ...(attachments > 0 ? rich(line(unreadNotice(attachments))) : []),
     ...rich(
       line(bold('I can help with questions about the firm’s documents,'), ' with page citations and exact arithmetic.'),
       bullet('Mention me with a question, or send me a direct message. Follow up in the same thread.'),
+      bullet(
+        'Attach a file, paste cells or mention me in a thread, and I read that too. To ask privately about any message, choose “Ask Countersign” in its menu.',
+      ),
       bullet('If you ask for a verdict, a permission or advice, compliance reviews my answer before you see it.'),
       bullet('Every question, step and decision is recorded for audit.'),
     ),
