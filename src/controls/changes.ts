@@ -76,7 +76,10 @@ function settingChanges(ledger: Ledger, last: Start, now: Start): Change[] {
   const key = keyInUse(ledger);
   const onOrOff = (on: boolean | undefined): string => (on ? 'on' : 'off');
   return [
-    ...compareLists('Checks that do not run', last.skipped, now.skipped, 'added'),
+    ...now.skipped.filter((check) => !last.skipped.includes(check)).map((text) => ({ text, weaker: true })),
+    ...last.skipped
+      .filter((check) => !now.skipped.includes(check))
+      .map((check) => ({ text: `No longer so: ${check}`, weaker: false })),
     ...Object.entries(last.safeguards ?? {}).flatMap(([name, was]) =>
       compareValues(name, onOrOff(was), onOrOff(now.safeguards?.[name]), was),
     ),

@@ -116,7 +116,7 @@ function compareRules(before: Policy, after: Policy): Change[] {
   const lost = was.filter((old) => !is.some(({ rule, tier }) => covers(rule, old.rule) && !demoted(old.tier, tier)));
   const gained = is.filter(({ rule }) => !was.some((old) => covers(old.rule, rule)));
   const say = (what: string, rules: typeof was, weaker: boolean): Change[] => {
-    const reasons = [...new Set(rules.map(({ rule }) => `“${rule.reason}”`))];
+    const reasons = [...new Set(rules.map(({ rule }) => `“${rule.reason.replace(/\.$/, '')}”`))];
     return reasons.length > 0 ? [{ text: `${what}: ${listNames(reasons)}.`, weaker }] : [];
   };
   return [...say('Rules removed, altered or put in a laxer tier', lost, true), ...say('Rules added', gained, false)];

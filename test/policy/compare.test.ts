@@ -29,8 +29,8 @@ it.each([
   ['', 'shipped: { rules: false }', 'Rules removed'],
   ['', 'shipped: { examples: false }', 'Shipped examples changed'],
   ['', 'examples: { routine: [May I tell the customer?] }', 'Routine examples: added “May I tell the customer?”'],
-  [withRule('high', 'falcon, osprey'), withRule('high', 'falcon'), '“A deal.”'],
-  [withRule('high', 'falcon'), withRule('low', 'falcon'), '“A deal.”'],
+  [withRule('high', 'falcon, osprey'), withRule('high', 'falcon'), '“A deal”'],
+  [withRule('high', 'falcon'), withRule('low', 'falcon'), '“A deal”'],
   [withKinds('verdict, decision'), withKinds('verdict'), 'the kind decision go to “low”'],
 ])('calls a change from %j to %j weaker, and the way back not', (before, after, words) => {
   expect(weakenings(before, after).join('\n')).toContain(words);
