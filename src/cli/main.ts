@@ -11,6 +11,7 @@ interface CommandModule {
 }
 
 const COMMANDS = [
+  'init',
   'start',
   'ingest',
   'docs',
@@ -33,8 +34,9 @@ async function run(): Promise<void> {
     .version(VERSION)
     .exitOverride();
   const env = await loadEnvironment();
-  // These two say so in their own way.
-  if (!['start', 'doctor'].includes(process.argv[2] ?? '')) for (const warning of misspeltSettings(env)) tell(warning);
+  // These say so in their own way.
+  if (!['start', 'doctor', 'init'].includes(process.argv[2] ?? ''))
+    for (const warning of misspeltSettings(env)) tell(warning);
   if (Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) (await import('./wiring/proxy.js')).useProxy(env);
   // Only the named command is loaded: Bolt and the model SDKs would slow every other.
   const named = COMMANDS.filter((name) => name === process.argv[2]);

@@ -7,7 +7,7 @@ import { failureOf } from './client.js';
 import type { Intake } from './intake.js';
 import { slackMessage } from './message.js';
 import type { Conversation } from './questions.js';
-import { messagesIn, withRetries } from './reads.js';
+import { messagesIn, pagesOf, withRetries } from './reads.js';
 import { unmarkIfPerson } from './through-app.js';
 
 const BOOKMARK = 'heard_until';
@@ -134,15 +134,9 @@ async function knownChannels(listener: Listener): Promise<string[]> {
 }
 
 async function joined({ client }: Listener, types: string): Promise<string[]> {
-  const channels: string[] = [];
-  let cursor: string | undefined;
-  do {
-    const query = { types, exclude_archived: true, limit: 200, cursor };
-    const page = await withRetries(() => client.users.conversations(query)).catch(passIfRefused);
-    for (const { id } of page?.channels ?? []) if (id) channels.push(id);
-    cursor = page?.response_metadata?.next_cursor;
-  } while (cursor);
-  return channels;
+  const query = { types, exclude_archived: true, limit: 200 };
+  const pages = await pagesOf((cursor) => client.users.conversations({ ...query, cursor })).catch(passIfRefused);
+  return (pages ?? []).flatMap(({ channels = [] }) => channels.flatMap(({ id }) => id ?? []));
 }
 
 /** Gives the channel's own messages that it read. */

@@ -22,6 +22,7 @@ import { listenAtHome } from './listeners/home.js';
 import { listenToLibrary } from './listeners/library.js';
 import { listenToOfficers } from './listeners/officer.js';
 import { listenForSources } from './listeners/sources.js';
+import { missingScopes } from './manifest.js';
 import { Socket } from './socket.js';
 import { readThread } from './thread.js';
 import { unmarkIfPerson } from './through-app.js';
@@ -77,7 +78,9 @@ export class SlackConnection {
   /** Checks the token and the compliance channels. Nothing is heard or said until `start`. */
   static async open(access: SlackAccess, parts: SlackParts): Promise<SlackConnection> {
     const client = new WebClient(access.botToken, clientOptions(access.apiUrl, parts.log));
-    const connection = new SlackConnection(access, parts, client, await identify(client));
+    const workspace = await identify(client);
+    for (const problem of missingScopes(workspace.scopes, parts.policy)) parts.log.warn({}, problem);
+    const connection = new SlackConnection(access, parts, client, workspace);
     for (const channel of complianceChannels(parts.policy)) await connection.requireFit(channel);
     return connection;
   }

@@ -1,18 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { WebClient } from '@slack/web-api';
-import { parse } from 'yaml';
-import { z } from 'zod';
 import { unfitForReview } from '../cases/directory.js';
 import type { Log } from '../domain/log.js';
-import { packagePath } from '../domain/package-path.js';
 import type { Policy, Tier } from '../policy/policy.js';
 import { clientOptions, failureOf } from './client.js';
 import { SLACK_PACE, type SlackAccess } from './connection.js';
 import { SlackDirectory } from './directory.js';
+import { missingScopes } from './manifest.js';
 import { withRetries } from './reads.js';
 import { identify, tokenRefused } from './workspace.js';
-
-const manifest = z.object({ oauth_config: z.object({ scopes: z.object({ bot: z.array(z.string()) }) }) });
 
 /** What is wrong with the app's set-up in Slack, each with its remedy. It posts nothing and takes no events. */
 export async function setupProblems(access: SlackAccess, policy: Policy, log: Log): Promise<string[]> {
@@ -26,6 +21,8 @@ export async function setupProblems(access: SlackAccess, policy: Policy, log: Lo
       problems.push(tokenRefused('SLACK_APP_TOKEN', causeOf(error)).message);
     });
   }
+  const unlisted = (error: unknown): string[] => [`Slack would not describe the officers (${causeOf(error)}).`];
+  problems.push(...(await idProblems(directory, policy).catch(unlisted)));
   for (const tier of policy.tiers) {
     const found = await tierProblems(directory, tier).catch((error: unknown) => [
       `Slack would not describe the channel ${tier.channel} or its approvers (${causeOf(error)}). Check the ids, and invite the bot to the channel.`,
@@ -35,12 +32,18 @@ export async function setupProblems(access: SlackAccess, policy: Policy, log: Lo
   return [...new Set(problems)];
 }
 
-function missingScopes(granted: string[], { tiers, auditors }: Policy): string[] {
-  const usesGroups = [...auditors, ...tiers.flatMap(({ approvers }) => approvers)].some((id) => id.startsWith('S'));
-  const wanted = manifest.parse(parse(readFileSync(packagePath('manifest.yml'), 'utf8'))).oauth_config.scopes.bot;
-  const missing = wanted.filter((scope) => !granted.includes(scope) && (usesGroups || scope !== 'usergroups:read'));
-  if (granted.length === 0 || missing.length === 0) return [];
-  return [`The app lacks the scopes ${missing.join(', ')}. Update it from manifest.yml and reinstall it.`];
+/** An id that names nobody is passed over when the bot runs, so it is found here. */
+async function idProblems(directory: SlackDirectory, { tiers, auditors }: Policy): Promise<string[]> {
+  const problems: string[] = [];
+  for (const id of new Set([...tiers.flatMap((tier) => [...tier.approvers, ...tier.escalateTo]), ...auditors])) {
+    if ((await directory.people([id])).length > 0) continue;
+    problems.push(
+      id.startsWith('S')
+        ? `The user group ${id} is empty or unknown, or the workspace is on Slack’s free plan, which has none. Correct the id, or name the people.`
+        : `${id} is not an active person in this workspace. Correct or remove the id.`,
+    );
+  }
+  return problems;
 }
 
 async function tierProblems(directory: SlackDirectory, tier: Tier): Promise<string[]> {
@@ -55,11 +58,9 @@ async function tierProblems(directory: SlackDirectory, tier: Tier): Promise<stri
   const people = await directory.people(approvers);
   const members = new Set(await directory.members(channel));
 
-  const unknown = approvers.filter((id) => !id.startsWith('S') && !people.includes(id));
   const called = await directory.people(escalateTo);
   const outside = [...new Set([...people, ...called])].filter((id) => !members.has(id));
   return [
-    ...unknown.map((id) => `The approver ${id} is not an active person in this workspace. Correct or remove the id.`),
     ...outside.map((id) => `The officer ${id} is not in ${channel}, and so sees no cards. Invite them.`),
     ...(people.length < quorum
       ? [`The tier "${name}" needs ${quorum} approvers and has ${people.length}. Add approvers or lower its quorum.`]

@@ -27,6 +27,20 @@ function rest(ms: number): Promise<void> {
   return sleep(ms, undefined, { ref: false });
 }
 
+/** Every page of a list. */
+export async function pagesOf<Page extends { response_metadata?: { next_cursor?: string } }>(
+  read: (cursor: string | undefined) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await withRetries(() => read(cursor));
+    pages.push(page);
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+  return pages;
+}
+
 type Call = <T>(read: () => Promise<T>) => Promise<T>;
 
 /** The messages of a channel or of one of its threads since a time, page by page. Parse each before use. */

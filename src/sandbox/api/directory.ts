@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requireScope } from '../manifest.js';
 import { type Arguments, flag, readArguments } from '../rules/arguments.js';
 import { SlackError } from '../slack-error.js';
-import { type Channel, handleOf, kindOf } from '../workspace/directory.js';
+import { type Channel, type Directory, handleOf, kindOf } from '../workspace/directory.js';
 import { type Wire, wireChannel, wirePerson } from '../workspace/wire.js';
 import { APP, PEOPLE, TEAM } from '../workspace-seed.js';
 import { type Installation, type Methods, TIER, visibleChannel } from './method.js';
@@ -24,6 +24,21 @@ export const directoryMethods: Methods = {
     scope: 'users:read',
     perMinute: TIER[4],
     run: (args, { workspace }) => ({ user: wirePerson(workspace.directory.person(String(args.user))) }),
+  },
+  'users.list': {
+    scope: 'users:read',
+    perMinute: TIER[2],
+    run: (args, { workspace }) => {
+      const members = [...workspace.directory.people.values()].filter(({ outsider }) => !outsider);
+      return pageOf('members', members.map(wirePerson), args);
+    },
+  },
+  'usergroups.list': {
+    scope: 'usergroups:read',
+    perMinute: TIER[2],
+    run: (_args, installation) => ({
+      usergroups: [...groupsOf(installation)].map(([id, { handle }]) => ({ id, handle })),
+    }),
   },
   'usergroups.users.list': { scope: 'usergroups:read', perMinute: TIER[2], run: listGroup },
 };
@@ -68,9 +83,13 @@ function listConversations(args: Arguments, { workspace: { directory }, grants }
   return pageOf('channels', channels.map(wireChannel), args);
 }
 
-function listGroup(args: Arguments, { workspace }: Installation): Wire {
-  if (workspace.directory.restrictions.freePlan) throw new SlackError('plan_upgrade_required');
-  const group = workspace.directory.groups.get(String(args.usergroup));
+function groupsOf({ workspace: { directory } }: Installation): Directory['groups'] {
+  if (directory.restrictions.freePlan) throw new SlackError('plan_upgrade_required');
+  return directory.groups;
+}
+
+function listGroup(args: Arguments, installation: Installation): Wire {
+  const group = groupsOf(installation).get(String(args.usergroup));
   if (!group) throw new SlackError('no_such_subteam');
   return { users: group.members };
 }
