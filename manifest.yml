@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /countersign
       description: Help, your questions, the library and the compliance desk
-      usage_hint: help | status | docs | queue | export
+      usage_hint: help | status | docs | queue | publish | export
       should_escape: false
 oauth_config:
   scopes:

@@ -3,6 +3,7 @@ import { type DocumentInfo, statusNote } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import type { Person } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
+import { fold } from '../library/catalogue/entry.js';
 import type { Publication } from '../library/catalogue/publication.js';
 import type { RemovalDecision } from '../library/catalogue/removals.js';
 import type { Published } from '../library/ingest/publish.js';
@@ -97,6 +98,16 @@ export function decideRemoval(
 export function closedToPublisher(policy: Policy, channel: string): string[] {
   const closedHere = closedCollections(policy, channel);
   return closedCollections(policy, libraryChannel(policy)).filter((name) => closedHere.includes(name));
+}
+
+/** Those that the policy limits, which may still be empty, and the others that hold a document. */
+export function collectionsToPublishIn({ policy, library }: Desk): string[] {
+  const held = library
+    .shelf()
+    .documents()
+    .flatMap(({ collection }) => collection ?? []);
+  const names = new Map([...policy.collections.keys(), ...held].map((name) => [fold(name), name]));
+  return [...names.values()].sort();
 }
 
 /** Fetches and reads the file, which may take minutes. The officer is told how it ended, and compliance if it is published. */

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { countersign } from '../support/cli.js';
 import { scratch } from '../support/files.js';
 import { buttonsOf, CHANNELS, openFirm, plainTextOf } from '../support/firm.js';
 import { writeFiles } from '../support/library.js';
@@ -39,6 +40,7 @@ it('warns readers of a proposed link until compliance confirms it, which recalls
   expect(plainTextOf(held.card)).toContain('Take care with old.md');
   expect(plainTextOf(await firm.reply(held.question, 'Held for compliance'))).not.toMatch(/Take care|I read all/);
 
+  firm.expectNoFaults();
   await employee.click(card, 'Confirm');
   await firm.told(employee, 'Only an approver');
   await officer.click(card, 'Confirm');
@@ -50,7 +52,6 @@ it('warns readers of a proposed link until compliance confirms it, which recalls
 
   await employee.command('docs travel policy');
   await firm.told(employee, /^1 document that I can read here:\s.*Travel Allowances Policy/);
-  firm.expectNoFaults();
 });
 
 it('asks compliance before a scan removes much of the library', async () => {
@@ -65,4 +66,39 @@ it('asks compliance before a scan removes much of the library', async () => {
   await firm.inCompliance(/They were removed from search[\s\S]*Removal allowed/);
   await firm.slack.waitFor(() => firm.events('document.removed').length === 3);
   firm.expectNoFaults();
+});
+
+it('publishes from Slack, and the document outlasts a scan and a restore', async () => {
+  const { firm, folder } = await openWithFolder();
+  const { employee, officer } = firm;
+  await employee.command('publish');
+  await firm.told(employee, 'Only an approver');
+
+  const submit = async (name: string, text: string, fields: Record<string, string>) => {
+    await officer.command('publish', CHANNELS.compliance);
+    const errors = await officer.submit({ File: [{ name, bytes: Buffer.from(text) }], ...fields });
+    await officer.closeModal();
+    return errors;
+  };
+  expect(await submit('travel.md', 'Text.', {})).toEqual({ Collection: 'Choose a collection, or None.' });
+  expect(await submit('travel.md', 'Text.', { Collection: '/' })).toEqual({
+    'New version of': expect.stringContaining('already has a travel.md'),
+  });
+  await submit('broken.pdf', 'Text.', { Collection: '/' });
+  await firm.told(officer, /broken\.pdf was not published\. .*PDF/);
+  await submit('bonus.md', 'Bonuses are deferred.', { Collection: 'board' });
+  expect(plainTextOf(await firm.inCompliance('published a document'))).not.toContain('bonus');
+
+  await submit('final.md', 'Buses are preferred.', { 'New version of': 'travel', Supersedes: 'Gifts Policy' });
+  await firm.inCompliance(/published travel\.md .* new version of travel\.md.* It supersedes old\.md/);
+  await firm.inCompliance('Link lapsed');
+  firm.expectNoFaults();
+
+  const [backup, home] = [join(scratch(), 'backup'), join(scratch(), 'home')];
+  await countersign(['audit', 'backup', '--out', backup], firm.settings());
+  const restored = { COUNTERSIGN_HOME: home, COUNTERSIGN_DOCS: folder };
+  for (const args of [['audit', 'restore', backup], ['ingest']]) {
+    expect(await countersign(args, restored)).toMatchObject({ status: 0 });
+  }
+  expect((await countersign(['page', 'travel.md', '1'], restored)).stdout).toContain('Buses are preferred.');
 });

@@ -19,7 +19,7 @@ test('a name has as much of its path as makes it unique, as namesakes come and g
 
   rmSync(join(folder, 'b'), { recursive: true });
   rmSync(join(folder, 'rules.txt'));
-  await library.sync(folder);
+  await library.ingest([folder], { documentsFolder: folder, allowRemoval: true });
   expect(names()).toEqual(['old.txt', 'rules.txt']);
   expect(shelf.page('rules.txt', 1).text).toBe('First.');
   expect(shelf.document('old').supersededBy).toBe('rules.txt');

@@ -2,6 +2,9 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { describeSource } from '../../src/domain/documents.js';
+import { findLinkClues } from '../../src/library/links/clues.js';
+import { findLinks } from '../../src/library/links/match.js';
+import { readFile } from '../../src/library/read/read-file.js';
 import { runTool } from '../../src/tools/toolbox.js';
 import { libraryOf, writeFiles } from '../support/library.js';
 
@@ -11,8 +14,17 @@ const OLD =
 const newer = (words: string, title = 'Hospitality Rules') => `# ${title}\n\n1 May 2026\n\n${words}`;
 
 async function linksIn(files: Record<string, string>) {
-  const { library } = await libraryOf({ 'old.md': OLD, ...files });
-  return library.links.proposals().map((link) => `${link.newer} ${link.relation} ${link.older}`);
+  const candidates = await Promise.all(
+    Object.entries({ 'old.md': OLD, ...files }).map(async ([doc, text]) => {
+      const reading = await readFile(doc, Buffer.from(text));
+      const { title, date, status } = reading;
+      return {
+        info: { doc, sha256: doc, title: title ?? doc, date, status: status ?? 'in_force' },
+        clues: findLinkClues(reading),
+      };
+    }),
+  );
+  return (await findLinks(candidates)).map(({ newer, relation, older }) => `${newer.doc} ${relation} ${older.doc}`);
 }
 
 describe('a link is proposed', () => {
@@ -50,9 +62,11 @@ it.each([
   'These rules supersede the Gifts Policy of 2019.',
   'These rules supersede circular REF/HR/2024/113.',
   'The Gifts Policy was repealed last year.',
+  'List of circulars repealed\n\n1 | REF/HR/2009/3 | 01-04-09 | Gifts Policy',
+  'These rules supersede all letters on mutual funds.',
   'Status: Draft\n\nThese rules supersede the Gifts Policy.',
 ])('no link is proposed for "%s"', async (words) => {
-  expect(await linksIn({ 'new.md': newer(words) })).toEqual([]);
+  expect(await linksIn({ 'new.md': newer(words), 'funds.md': '# Master Circular for Mutual Funds' })).toEqual([]);
 });
 
 describe('a proposal', () => {

@@ -21,6 +21,8 @@ export interface Statement {
   object: string;
   /** `object` is the document's opening, in which only the first document named is the one amended. */
   firstOnly?: true;
+  /** `object` is a row of a list, all of which is about one document. */
+  listed?: true;
 }
 
 const MAX_STATEMENTS = 1000;
@@ -134,7 +136,13 @@ function listedAsRepealed(texts: readonly string[]): Statement[] {
     list = rows.length > 0 ? (heading ?? list) : null;
     const relation = list?.groups?.supersedes ? 'supersedes' : 'repeals';
     for (const row of list ? rows : []) {
-      statements.push({ relation, page: index + 1, quote: clip(`${list?.[0]}: … ${row}`), object: clip(row) });
+      statements.push({
+        relation,
+        page: index + 1,
+        quote: clip(`${list?.[0]}: … ${row}`),
+        object: clip(row),
+        listed: true,
+      });
     }
   }
   return statements;

@@ -7,7 +7,7 @@ import type { Ledger } from '../../ledger/ledger.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
 import type { Entry } from '../catalogue/entry.js';
 import type { Store } from '../store/store.js';
-import { type Candidate, Mentions } from './match.js';
+import { type Candidate, type FoundLink, findLinks } from './match.js';
 
 export type LinkDecision = EventData['link.decided']['decision'];
 
@@ -53,25 +53,12 @@ export class Links {
       const version = info.kind === 'text' ? store.version(info.sha256) : undefined;
       if (version) candidates.push({ info, clues: store.linkClues(version) ?? { references: [], statements: [] } });
     }
-    const mentions = new Mentions(candidates);
-    const found: EventData['link.proposed'][] = [];
-    for (const speaker of candidates.filter(({ clues }) => clues.statements.length > 0)) {
-      await breathe();
-      for (const statement of speaker.clues.statements) {
-        for (const other of mentions.namedIn(statement, speaker)) {
-          const [newer, older] = statement.passive ? [other.info, speaker.info] : [speaker.info, other.info];
-          if (newer.status === 'draft' || older.status === 'superseded') continue;
-          const { relation, page, quote } = statement;
-          const statedIn = statement.passive ? 'older' : 'newer';
-          found.push({ link: randomUUID(), relation, newer, older, statedIn, page, quote });
-        }
-      }
-    }
+    const found = await findLinks(candidates);
     // Asked again under the lock, since another process may be ingesting the same folder.
     if (this.unproposed(found).length === 0) return;
     this.ledger.transact(() => {
-      for (const data of this.unproposed(found))
-        this.ledger.append({ type: 'link.proposed', data, case: null, actor: null });
+      for (const link of this.unproposed(found))
+        this.ledger.append({ type: 'link.proposed', data: { link: randomUUID(), ...link }, case: null, actor: null });
     });
   }
 
@@ -94,7 +81,7 @@ export class Links {
   }
 
   /** One link a pair of documents, save that one which was amended may later be superseded. */
-  private unproposed(found: readonly EventData['link.proposed'][]): EventData['link.proposed'][] {
+  private unproposed(found: readonly FoundLink[]): FoundLink[] {
     const keyOf = (newer: string, older: string, relation: Relation): string =>
       JSON.stringify([newer, older, relation === 'amends']);
     const known = new Set(this.proposals().map(({ newer, older, relation }) => keyOf(newer, older, relation)));

@@ -1,14 +1,20 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { DocumentInfo } from '../../domain/documents.js';
+import type { EventData } from '../../domain/events.js';
 import { isFigure, type Term, termsOf } from '../text/terms.js';
 import { foldReference, type LinkClues, referencesIn, type Statement } from './clues.js';
 
 export interface Candidate {
-  info: DocumentInfo;
+  info: Pick<DocumentInfo, 'doc' | 'sha256' | 'title' | 'date' | 'status'>;
   clues: LinkClues;
 }
 
+export type FoundLink = Omit<EventData['link.proposed'], 'link'>;
+
 /** A mention may leave these out of a title, or put them elsewhere. */
 const OPTIONAL = new Set(termsOf('master circular'));
+/** Without them a shorter title is only a subject, as in "Master Circular for Mutual Funds". */
+const SHORTEST_CORE = 4;
 /** How many other words may stand among a title's. */
 const SLACK = 4;
 /** A mention's year or reference number follows within this many words. */
@@ -17,15 +23,35 @@ const TAIL = 14;
 const PIECES = 6;
 const EARLIER_VERSIONS = /\b(?:(?:previous|earlier|prior|former)(?: \w+)? (?:versions?|editions?)|version \d)/i;
 
+/** Every link that the documents state between each other. A draft displaces nothing. */
+export async function findLinks(candidates: readonly Candidate[]): Promise<FoundLink[]> {
+  const mentions = new Mentions(candidates);
+  const found: FoundLink[] = [];
+  for (const speaker of candidates.filter(({ clues }) => clues.statements.length > 0)) {
+    await breathe();
+    for (const statement of speaker.clues.statements) {
+      const { relation, passive, page, quote } = statement;
+      for (const other of mentions.namedIn(statement, speaker)) {
+        const [newer, older] = passive ? [other.info, speaker.info] : [speaker.info, other.info];
+        if (newer.status === 'draft' || older.status === 'superseded') continue;
+        found.push({ relation, newer, older, statedIn: passive ? 'older' : 'newer', page, quote });
+      }
+    }
+  }
+  return found;
+}
+
 /** Finds the documents that a statement names, by reference number or by title. */
-export class Mentions {
+class Mentions {
   private readonly byReference = new Map<string, Candidate[]>();
   private readonly byFirstTerm = new Map<Term, Candidate[]>();
   private readonly titles = new Map<Candidate, Term[]>();
 
   constructor(candidates: readonly Candidate[]) {
     for (const candidate of candidates) {
-      const title = [...new Set(termsOf(candidate.info.title))].filter((term) => !OPTIONAL.has(term));
+      const whole = [...new Set(termsOf(candidate.info.title))];
+      const core = whole.filter((term) => !OPTIONAL.has(term));
+      const title = core.length >= SHORTEST_CORE ? core : whole;
       this.titles.set(candidate, title);
       if (title[0] !== undefined && title.length >= 2) addTo(this.byFirstTerm, title[0], candidate);
       for (const reference of candidate.clues.references) addTo(this.byReference, reference, candidate);
@@ -34,7 +60,11 @@ export class Mentions {
 
   namedIn(statement: Statement, speaker: Candidate): Candidate[] {
     const words = statement.object.split(/[\s,;|()[\]]+/).filter(Boolean);
-    const found = [...this.byNumber(words), ...this.byTitle(words), ...this.earlierVersions(statement, speaker)]
+    const found = [
+      ...this.byNumber(words),
+      ...this.byTitle(words, statement.listed),
+      ...this.earlierVersions(statement, speaker),
+    ]
       .filter(({ other }) => other.info.sha256 !== speaker.info.sha256)
       .filter(({ other, sure }) => {
         const [newer, older] = statement.passive ? [other, speaker] : [speaker, other];
@@ -55,7 +85,7 @@ export class Mentions {
     });
   }
 
-  private byTitle(words: readonly string[]): Found[] {
+  private byTitle(words: readonly string[], listed = false): Found[] {
     const terms = words.flatMap((word, at) => termsOf(word).map((term) => ({ term, at })));
     const candidates = [...new Set(terms.flatMap(({ term }) => this.byFirstTerm.get(term) ?? []))];
     const found = candidates.flatMap((other) => {
@@ -65,7 +95,9 @@ export class Mentions {
         const places = title.map((wanted) => near.find((one) => one.term === wanted)?.at ?? -1);
         if (places.includes(-1)) return [];
         const end = Math.max(...places);
-        return fitsTail(other, words.slice(at, end + TAIL).join(' ')) ? [{ other, at, end, sure: false }] : [];
+        // A list's row gives its number and date before the title.
+        const mention = listed ? words : words.slice(at, end + TAIL);
+        return fitsEdition(other, mention.join(' ')) ? [{ other, at, end, sure: false }] : [];
       });
     });
     // "The Foreign Travel Policy" does not also name the Travel Policy.
@@ -112,7 +144,7 @@ interface Found {
 }
 
 /** A title that comes with another year or number is that of another edition. */
-function fitsTail(candidate: Candidate, mention: string): boolean {
+function fitsEdition(candidate: Candidate, mention: string): boolean {
   const [numbers, years, own] = [referencesIn(mention), yearsIn(mention), yearsOf(candidate)];
   if (numbers.length > 0 && candidate.clues.references.length > 0) return false;
   return years.length === 0 || own.length === 0 || years.some((year) => own.includes(year));

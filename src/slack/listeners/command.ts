@@ -18,6 +18,7 @@ import { toMessages } from '../views/messages.js';
 import { helpView } from '../views/notices.js';
 import { line, rich } from '../views/rich.js';
 import { clip, notification, unescaped } from '../views/text.js';
+import { openPublishForm } from './library.js';
 import { explain, type ListenerDeps } from './routes.js';
 
 interface Invocation {
@@ -41,6 +42,7 @@ const SUBCOMMANDS = new Map<string, Subcommand>([
   ['retract', retraction],
   ['checkpoint', checkpoint],
   ['examples', examples],
+  ['publish', ({ desk }, { user, channel }) => openPublishForm(desk, user, channel)],
   [
     'export',
     ({ desk }, { user }) =>

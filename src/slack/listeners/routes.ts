@@ -1,7 +1,6 @@
 import type { App } from '@slack/bolt';
 import type { ModalView, WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { FilterError } from '../../audit/filter.js';
 import type { Directory } from '../../cases/directory.js';
 import type { Desk } from '../../desk/desk.js';
 import type { RemoteFile } from '../../domain/attachments.js';
@@ -106,7 +105,8 @@ export function onSubmit(
       reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value, files });
     } catch (error) {
       const fields = Object.keys(view.state.values);
-      const atFault = fields.find((id) => error instanceof FilterError && error.field === id) ?? fields[0] ?? '';
+      const atFault =
+        fields.find((id) => error instanceof PlainError && 'field' in error && error.field === id) ?? fields[0] ?? '';
       return ack({ response_action: 'errors', errors: { [atFault]: clip(explain(deps, error), 1000) } });
     }
     await (typeof reply === 'string' ? ack({ response_action: 'update', view: noticeModal(reply) }) : ack());

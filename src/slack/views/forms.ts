@@ -4,7 +4,7 @@ import { plain, smallPrint } from './blocks.js';
 import { line, quote, rich } from './rich.js';
 import { clip, cut } from './text.js';
 
-export type FormName = 'reject' | 'edit' | 'ask_back' | 'reply' | 'report' | 'retract' | 'export';
+export type FormName = 'reject' | 'edit' | 'ask_back' | 'reply' | 'report' | 'retract' | 'export' | 'publish';
 
 /** An input holds 3,000 characters, so this leaves the officer room to add to each part. */
 const EDIT_PART = 2200;
@@ -17,12 +17,12 @@ interface Form {
   blocks: KnownBlock[];
 }
 
-function form({ name, title, submit, ids, blocks }: Form): ModalView {
+export function form({ name, title, submit, ids, blocks }: Form): ModalView {
   const buttons = { submit: plain(submit), close: plain('Cancel') };
   return { type: 'modal', callback_id: name, title: plain(title), ...buttons, private_metadata: ids.join(' '), blocks };
 }
 
-function input(id: string, label: string, element: InputBlock['element'], optional = true): InputBlock {
+export function input(id: string, label: string, element: InputBlock['element'], optional = true): InputBlock {
   return { type: 'input', block_id: id, label: plain(label), optional, element: { ...element, action_id: id } };
 }
 

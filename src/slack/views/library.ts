@@ -1,13 +1,60 @@
-import type { KnownBlock } from '@slack/web-api';
+import type { KnownBlock, ModalView, PlainTextOption } from '@slack/web-api';
 import { citationOf, DONE_TO, type DocumentInfo } from '../../domain/documents.js';
 import type { Person } from '../../domain/events.js';
 import type { Removal } from '../../library/catalogue/removals.js';
 import { type Proposal, shortLinkId } from '../../library/links/links.js';
-import { actions, button, context, header, type Markup, md, section, smallPrint, when } from './blocks.js';
+import { actions, button, context, header, type Markup, md, plain, section, smallPrint, when } from './blocks.js';
+import { form, input } from './forms.js';
 import { bold, bullet, line, quote, rich } from './rich.js';
 import { excerpt, plural } from './text.js';
 
 const MISSING_SHOWN = 15;
+
+/** Slack's limit for a file input. */
+export const PUBLISH_MEGABYTES = 10;
+/** No folder can have this name. */
+export const NO_COLLECTION = '/';
+
+/** `channel` is where the officer typed the command. */
+export function publishForm(channel: string, collections: readonly string[]): ModalView {
+  const option = (label: string, value: string): PlainTextOption => ({ text: plain(excerpt(label, 60)), value });
+  const inForce = option('In force', 'in_force');
+  const places = [
+    option('None: open to all staff', NO_COLLECTION),
+    // Slack takes 100 options, each with a value of up to 150 characters.
+    ...collections.flatMap((name) => (name.length <= 150 ? option(name, name) : [])).slice(0, 99),
+  ];
+  const hinted = (block: ReturnType<typeof input>, hint: string): KnownBlock => ({ ...block, hint: plain(hint) });
+  const blocks = [
+    hinted(
+      input('file', 'File', { type: 'file_input', max_files: 1 }, false),
+      `Up to ${PUBLISH_MEGABYTES} MB. A new document is cited by its file’s name.`,
+    ),
+    hinted(
+      input('replaces', 'New version of', { type: 'plain_text_input' }),
+      'A document’s file name or title. The new version takes its name and place.',
+    ),
+    ...(collections.length > 0
+      ? [
+          hinted(
+            input('collection', 'Collection', { type: 'static_select', options: places }),
+            'Needed for a new document. Leave it empty to keep a new version where it is.',
+          ),
+        ]
+      : []),
+    input(
+      'status',
+      'Status',
+      { type: 'radio_buttons', options: [inForce, option('Draft', 'draft')], initial_option: inForce },
+      false,
+    ),
+    hinted(
+      input('supersedes', 'Supersedes', { type: 'plain_text_input', multiline: true }),
+      'Other documents, one a line. They stay in the library, marked superseded.',
+    ),
+  ];
+  return form({ name: 'publish', title: 'Publish a document', submit: 'Publish', ids: [channel], blocks });
+}
 
 const LINK_TITLES: Record<Proposal['state'], string> = {
   pending: '📚 Is this still in force?',

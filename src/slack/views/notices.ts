@@ -70,6 +70,7 @@ export function helpView(): KnownBlock[] {
       command('queue', 'what is waiting, oldest first'),
       command('retract CASE', 'take back a released answer'),
       command('hold | pause | resume', 'hold every answer, answer nothing, or go back to normal'),
+      command('publish', 'add a document to the library, or replace one'),
       command('checkpoint', 'sign the ledger now'),
       command('examples', 'officers’ marks, as examples for the policy'),
     ]),
