@@ -173,7 +173,8 @@ export class Library implements Archive {
 
   async picture(sha256: string, page: number): Promise<Buffer | null> {
     if (formatOf(this.cited(sha256, page).doc)?.name !== 'pdf') return null;
-    return Buffer.from(await this.parts.workers.run('picture', { sha256, page }));
+    const png = await this.parts.workers.run('picture', { sha256, page });
+    return png && Buffer.from(png);
   }
 
   originalPath(sha256: string): string {

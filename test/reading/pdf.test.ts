@@ -184,9 +184,9 @@ describe('what a citation needs', () => {
     expect(await printed(['', ''], '/PageLabels <</Nums [0 <</S /r>> 1 <</S /D>>]>>')).toEqual(['i', '1']);
   });
 
-  it('draws a page, and refuses one that is not there', async () => {
-    expect((await pagePicture(pdf([prose]), 1)).toString('latin1', 1, 4)).toBe('PNG');
-    await expect(pagePicture(pdf([prose]), 2)).rejects.toThrow('no page 2');
+  it('draws a page, and has no picture of one past its own', async () => {
+    expect((await pagePicture(pdf([prose]), 1))?.toString('latin1', 1, 4)).toBe('PNG');
+    expect(await pagePicture(pdf([prose]), 2)).toBeNull();
   });
 
   it("leaves the caller's bytes as they were", async () => {
@@ -199,7 +199,7 @@ describe('what a citation needs', () => {
 describe('scans', () => {
   const sentence = 'The minimum paid up capital is 225 million rupees';
   const scanned = () =>
-    withPdf(pdf([[[72, 100, sentence, { size: 16 }]]]), async (document) => {
+    withPdf(pdf([[[72, 100, sentence, { size: 16 }]]]), 'drawing', async (document) => {
       const canvas = await render(document, await document.getPage(1), 150);
       return {
         width: canvas.width,

@@ -60,7 +60,7 @@ export async function restore({ name, sha256 }: { name: string; sha256: string }
   if ('problem' in result) throw new PlainError(result.problem);
 }
 
-export async function picture({ sha256, page }: { sha256: string; page: number }): Promise<Uint8Array> {
+export async function picture({ sha256, page }: { sha256: string; page: number }): Promise<Uint8Array | null> {
   const { pagePicture } = await import('../read/pdf/picture.js');
   return pagePicture(await readCheckedOriginal(home, sha256), page);
 }

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import Tesseract from 'tesseract.js';
 import { struckOut } from './page-text.js';
 import type { Fragment } from './pdf/fragment.js';
+import { type Line, layOut, textOf } from './pdf/layout.js';
 import { OCR_DPI } from './pdf/render.js';
 
 /** Tesseract's confidence, out of 100. Below the first, a line is a smudge or a picture. */
@@ -58,6 +59,16 @@ export class Ocr {
       return { fragments: fragmentsOf(legible, isStraight ? rules : []), illegible };
     }
     return { fragments: [], illegible: true };
+  }
+
+  /** A picture, unlike a scan, may hold no words at all, and OCR finds a few letters in any photograph. */
+  async readPicture(
+    draw: (turn: number) => Promise<Pixels>,
+    turns?: number[],
+  ): Promise<{ lines: Line[]; illegible: boolean }> {
+    const { fragments, illegible } = await this.read(draw, turns);
+    const lines = layOut(fragments);
+    return { lines: /[\p{L}\d][\p{L}\d.,]{2}/u.test(textOf(lines)) ? lines : [], illegible };
   }
 
   async close(): Promise<void> {

@@ -33,6 +33,7 @@ export const UNREAD = {
   chart: 'a chart',
   object: 'an embedded object',
   comments: 'comments',
+  garbled: 'text in a font that maps to no letters',
   illegible: 'marks that OCR could not make out',
 } as const;
 

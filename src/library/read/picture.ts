@@ -5,7 +5,7 @@ import { PlainError } from '../../domain/errors.js';
 import { asBuffer, refuseWebPage } from './bytes.js';
 import { isTitle } from './facts.js';
 import { pageOf, UNREAD, withUnread } from './page-text.js';
-import { layOut, textOf } from './pdf/layout.js';
+import { textOf } from './pdf/layout.js';
 import type { ReadJob } from './read-file.js';
 import type { Content, ReadPage } from './reading.js';
 
@@ -92,11 +92,9 @@ async function readFrame(frame: Frame, job: ReadJob, turns?: number[]): Promise<
   const image = await frame.decode();
   // A photograph is decoded the way up that its camera noted.
   const size = image.width === frame.width ? frame : image;
-  const { fragments, illegible } = await ocr.read(async (turn) => drawn(image, size, turn), turns);
-  const text = textOf(layOut(fragments));
-  // OCR finds a few letters in any photograph.
-  if (!/[\p{L}\d][\p{L}\d.,]{2}/u.test(text)) return withUnread(pageOf(''), [UNREAD.picture]);
-  return withUnread({ ...pageOf(text), ocr: true }, illegible ? [UNREAD.illegible] : []);
+  const { lines, illegible } = await ocr.readPicture(async (turn) => drawn(image, size, turn), turns);
+  if (lines.length === 0) return withUnread(pageOf(''), [UNREAD.picture]);
+  return withUnread({ ...pageOf(textOf(lines)), ocr: true }, illegible ? [UNREAD.illegible] : []);
 }
 
 function drawn(image: Image | Canvas, size: { width: number; height: number }, turn: number): Canvas {

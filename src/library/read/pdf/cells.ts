@@ -1,4 +1,4 @@
-import { type Fragment, isListMarker, overlap } from './fragment.js';
+import { type Fragment, isListMarker } from './fragment.js';
 import { soleFont } from './phrases.js';
 
 const LEADER = /\s*(?:[.…_] ?){5,}/g;
@@ -24,7 +24,8 @@ export function cellsOf(phrases: Fragment[]): Fragment[] {
   return cells;
 }
 
-function glueBetween(left: string, right: string, opensRow: boolean): string | null {
+/** What goes between two phrases that are one cell; null if they are two. */
+export function glueBetween(left: string, right: string, opensRow: boolean): string | null {
   if (/^\(?[$€£₹¥]$/.test(left) && /^[-–—−(.\d]/.test(right)) return '';
   if (/^(\)%?|%\)?)$/.test(right) && /[\d)]$/.test(left)) return '';
   if (left === '•') return ' ';
@@ -54,15 +55,4 @@ function splitBeforeCurrency(phrase: Fragment): Fragment[] {
     { ...phrase, text: figure, right: edge },
     { ...phrase, text: sign, left: edge },
   ];
-}
-
-/** The texts of `cells` under the columns of `template`, so that a figure after a blank cell keeps its column. */
-export function underColumns(cells: Fragment[], template: Fragment[]): string[] | null {
-  const texts = template.map(() => '');
-  for (const cell of cells) {
-    const column = template.findIndex((other) => overlap(cell, other));
-    if (texts[column] !== '' || column !== template.findLastIndex((other) => overlap(cell, other))) return null;
-    texts[column] = cell.text;
-  }
-  return texts.slice(0, texts.findLastIndex(Boolean) + 1);
 }

@@ -9,6 +9,10 @@ export interface Fragment {
   font: string;
   /** Its place in the order of drawing, which most producers make the order of reading. */
   order: number;
+  /** Its number in a tagged PDF's structure. */
+  tag?: number;
+  /** Where a table's upright line stands just before it. */
+  border?: number;
 }
 
 /** Fragments on one baseline, from left to right. */
@@ -33,7 +37,7 @@ export function startsMidSentence(text: string): boolean {
   return /^\p{Ll}/u.test(text) && !startsListItem(text);
 }
 
-export function overlap(a: Fragment, b: Fragment): boolean {
+export function overlap(a: Pick<Fragment, 'left' | 'right'>, b: Pick<Fragment, 'left' | 'right'>): boolean {
   return a.left < b.right && b.left < a.right;
 }
 

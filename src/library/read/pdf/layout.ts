@@ -1,8 +1,9 @@
 import { CELL_SEPARATOR } from '../page-text.js';
-import { underColumns } from './cells.js';
 import { regionsOf } from './columns.js';
-import { commonest, type Fragment, isFigure, quantile, rowsOf, startsListItem, startsMidSentence } from './fragment.js';
-import { inReadingOrder, phrasesOf, soleFont } from './phrases.js';
+import { commonest, type Fragment, quantile, type Row, rowsOf, startsListItem, startsMidSentence } from './fragment.js';
+import { phrasesOf, soleFont } from './phrases.js';
+import { inReadingOrder } from './right-to-left.js';
+import { cellTexts } from './sparse-rows.js';
 import { settleSuperscripts } from './superscripts.js';
 import { joinWrappedCells, type TableRow } from './wrapped-cells.js';
 
@@ -15,39 +16,50 @@ export interface Line {
   opensParagraph: boolean;
 }
 
-/** How many rows above and below are searched for a table's full set of columns. */
-const TABLE_REACH = 6;
+/** A table or a picture that has been read already, and only needs its place among the rest. */
+export interface Block extends Pick<Fragment, 'left' | 'right' | 'y'> {
+  lines: Line[];
+  /** The text that it was made from. */
+  fragments: Fragment[];
+}
 
 /** One layer of a page, as lines in reading order. */
-export function layOut(fragments: Fragment[]): Line[] {
+export function layOut(fragments: Fragment[], blocks: Block[] = []): Line[] {
+  const standIns = new Map<Fragment, Line[]>();
+  for (const { left, right, y, lines, fragments: own } of blocks) {
+    standIns.set({ left, right, y, text: '', size: own[0]?.size ?? 1, font: '', order: own[0]?.order ?? 0 }, lines);
+  }
   const phrases = phrasesOf(rowsOf(settleSuperscripts(fragments)));
-  return regionsOf(phrases).flatMap((region) => linesOf(joinWrappedCells(region).filter((row) => row.cells.length)));
+  return regionsOf([...phrases, ...standIns.keys()]).flatMap((region) => {
+    const lines: Line[] = [];
+    const waiting: Row[] = [];
+    for (const row of region) {
+      const text = row.filter((phrase) => !standIns.has(phrase));
+      if (text.length > 0) waiting.push(text as Row);
+      if (text.length < row.length)
+        lines.push(...linesOf(waiting.splice(0)), ...row.flatMap((each) => standIns.get(each) ?? []));
+    }
+    return [...lines, ...linesOf(waiting)];
+  });
 }
 
 export function textOf(lines: Line[]): string {
   return lines.map((line, index) => (index > 0 && line.opensParagraph ? `\n${line.text}` : line.text)).join('\n');
 }
 
-function linesOf(rows: TableRow[]): Line[] {
-  const leading = usualLeading(rows);
+function linesOf(region: Row[]): Line[] {
+  const rows = joinWrappedCells(region).filter((row) => row.cells.length > 0);
+  const [leading, texts] = [usualLeading(rows), cellTexts(rows)];
   return rows.map((row, index) => ({
-    text: inReadingOrder(cellTexts(rows, index)).join(CELL_SEPARATOR).replace(/ {2}/g, ' ').trim(),
+    text: inReadingOrder(texts[index] ?? [])
+      .join(CELL_SEPARATOR)
+      .replace(/ {2}/g, ' ')
+      .trim(),
     size: sizeOf(row),
     font: soleFont(row.cells),
     isTableRow: row.cells.length > 1,
     opensParagraph: opensParagraph(rows[index - 1], row, leading),
   }));
-}
-
-function cellTexts(rows: TableRow[], index: number): string[] {
-  const { cells, top } = rows[index] as TableRow;
-  const texts = cells.map((cell) => cell.text);
-  if (cells.length < 2 || !texts.slice(1).some(isFigure)) return texts;
-  const fuller = rows
-    .slice(Math.max(0, index - TABLE_REACH), index + TABLE_REACH + 1)
-    .filter((row) => row.cells.length > cells.length && Math.abs(row.top - top) < 1.5 * TABLE_REACH * sizeOf(row))
-    .sort((a, b) => b.cells.length - a.cells.length);
-  return fuller.map((row) => underColumns(cells, row.cells)).find(Boolean) ?? texts;
 }
 
 function sizeOf(row: TableRow): number {

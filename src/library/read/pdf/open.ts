@@ -3,30 +3,32 @@ import { dirname } from 'node:path';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { messageOf, PlainError } from '../../../domain/errors.js';
 import { asBuffer, refuseWebPage } from '../bytes.js';
+import { pdfjs, startReadingWorker } from './pdfjs.js';
 
-const nativePush = Array.prototype.push;
-const nativeParse = JSON.parse;
+const ASSETS = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
 
-/** Opens a PDF for the length of `use`. */
-export async function withPdf<T>(bytes: Uint8Array, use: (pdf: PDFDocumentProxy) => Promise<T>): Promise<T> {
+/** Opens a PDF for the length of `use`. Reading leaves pictures packed, since unpacking a scan takes a second a page. */
+export async function withPdf<T>(
+  bytes: Uint8Array,
+  purpose: 'reading' | 'drawing',
+  use: (pdf: PDFDocumentProxy) => Promise<T>,
+): Promise<T> {
   checkIsWholePdf(asBuffer(bytes));
-  const { PDFParse } = await import('pdf-parse');
-  const assets = pdfjsFolder();
-  const parser = new PDFParse({
+  const task = pdfjs.getDocument({
     // A copy, since pdf.js takes the buffer away from its owner.
     data: new Uint8Array(bytes),
-    cMapUrl: `${assets}/cmaps/`,
-    standardFontDataUrl: `${assets}/standard_fonts/`,
-    wasmUrl: `${assets}/wasm/`,
+    cMapUrl: `${ASSETS}/cmaps/`,
+    standardFontDataUrl: `${ASSETS}/standard_fonts/`,
+    wasmUrl: `${ASSETS}/wasm/`,
     isEvalSupported: false,
+    verbosity: pdfjs.VerbosityLevel.ERRORS,
+    enableXfa: true,
+    ...(purpose === 'reading' && { maxImageSize: 0, worker: startReadingWorker() }),
   });
   try {
-    // pdf-parse keeps pdf.js's document private, and only that gives positions. Its version is pinned for this.
-    const pdf = await (parser as unknown as { load(): Promise<PDFDocumentProxy> }).load().catch(explain);
-    restoreBuiltIns();
-    return await use(pdf);
+    return await use(await task.promise.catch(explain));
   } finally {
-    await parser.destroy();
+    await task.destroy();
   }
 }
 
@@ -45,15 +47,4 @@ function explain(error: unknown): never {
     throw new PlainError('The PDF needs a password. Save a copy without one.', { cause: error });
   }
   throw new PlainError(`The PDF is damaged and cannot be opened: ${messageOf(error)}`, { cause: error });
-}
-
-function pdfjsFolder(): string {
-  const pdfParse = createRequire(import.meta.url).resolve('pdf-parse');
-  return dirname(createRequire(pdfParse).resolve('pdfjs-dist/package.json'));
-}
-
-/** pdf.js swaps these for slower polyfills across the whole thread, to mend corner cases that it never meets. */
-function restoreBuiltIns(): void {
-  Array.prototype.push = nativePush;
-  JSON.parse = nativeParse;
 }

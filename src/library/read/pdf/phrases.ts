@@ -1,4 +1,5 @@
 import { commonest, type Fragment, isFigure, isListMarker, type Row } from './fragment.js';
+import { inReadingOrder } from './right-to-left.js';
 
 /** Gaps, in multiples of the font size. */
 const WORD_GAP = 0.12;
@@ -6,14 +7,13 @@ const FIGURE_GAP = 0.35;
 const CELL_GAP = 0.75;
 const WIDEST_STRETCH = 4;
 
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
 /** The seam in a superscript that was drawn in pieces, as in [^1][^2] for 12. */
 const SPLIT_MARK = /(?<=\[\^[^\]]{1,10})\]\[\^/g;
+const SPLIT_STRIKE = /(?<=\[struck out: [^\]]*)\]( ?)\[struck out: /g;
 
 /** Joins each row's fragments into phrases. What stays apart is a table's cells, or the lines of separate columns. */
 export function phrasesOf(rows: Row[]): Fragment[] {
-  return rows.flatMap((row, at) => {
-    const fragments = row.filter((fragment, index) => !isOverprint(fragment, row[index - 1]));
+  return rows.flatMap((fragments, at) => {
     const neighbours = fragments.length > 1 ? neighboursOf(rows, at) : [];
     const phrases: Row[] = [];
     for (const [index, fragment] of fragments.entries()) {
@@ -32,11 +32,6 @@ function neighboursOf(rows: Row[], at: number): Fragment[][] {
   return sides.map((side) => side.filter((row) => Math.abs(row[0].y - y) < 2.1 * size).flat());
 }
 
-/** Bold is sometimes faked by drawing the text twice. */
-function isOverprint(fragment: Fragment, previous: Fragment | undefined): boolean {
-  return previous?.text === fragment.text && fragment.left - previous.left < 0.1 * fragment.size;
-}
-
 function gapBetween(a: Fragment | undefined, b: Fragment | undefined): number {
   return a && b ? (b.left - a.right) / Math.max(a.size, b.size) : Number.NaN;
 }
@@ -45,6 +40,7 @@ function continuesPhrase(row: Fragment[], index: number, neighbours: Fragment[][
   const [previous, next] = [row[index - 1], row[index]];
   if (!previous || !next) return false;
   const gap = gapBetween(previous, next);
+  if (next.border !== undefined && next.border >= previous.right - 1) return false;
   if (gap < WORD_GAP) return true;
   if (isFigure(previous.text) && /^[-−($€£₹¥]*\d/.test(next.text)) {
     return gap < FIGURE_GAP && Math.abs(previous.size - next.size) < 0.5;
@@ -97,7 +93,7 @@ function join(fragments: Row): Fragment {
   });
   return {
     ...first,
-    text: inReadingOrder(parts).join('').replace(SPLIT_MARK, ''),
+    text: inReadingOrder(parts).join('').replace(SPLIT_MARK, '').replace(SPLIT_STRIKE, '$1'),
     right: Math.max(...fragments.map((fragment) => fragment.right)),
     size: commonest(fragments, (fragment) => fragment.size) ?? first.size,
     font: soleFont(fragments),
@@ -108,11 +104,4 @@ function join(fragments: Row): Fragment {
 export function soleFont(fragments: Fragment[]): string {
   const words = fragments.filter(({ text }) => /\p{L}/u.test(text) && !isListMarker(text));
   return words.every(({ font }) => font === words[0]?.font) ? (words[0]?.font ?? '') : '';
-}
-
-/** pdf.js orders the letters inside a fragment; in Arabic or Hebrew the fragments themselves run backwards too. */
-export function inReadingOrder(leftToRight: string[]): string[] {
-  const text = leftToRight.join('');
-  const backwards = text.match(RIGHT_TO_LEFT)?.length ?? 0;
-  return backwards > 0 && backwards > (text.match(/[a-z]/gi)?.length ?? 0) ? leftToRight.toReversed() : leftToRight;
 }

@@ -1,85 +1,111 @@
-import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
+import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { z } from 'zod';
-import { messageOf, PlainError } from '../../../domain/errors.js';
+import type { Grid } from '../../tables/sheet.js';
+import { type Attachment, attachedGrids, withAttachments } from '../attachments.js';
+import { statusOf } from '../facts.js';
+import { statusInMargins, withUnread } from '../page-text.js';
 import type { ReadJob } from '../read-file.js';
 import type { Content } from '../reading.js';
+import { overlayOf } from './annotations.js';
 import { bodyStyle, withHeadings } from './headings.js';
 import { rejoinWords } from './hyphens.js';
-import { type Line, layOut, textOf } from './layout.js';
 import { withPdf } from './open.js';
-import { layersOf } from './page-fragments.js';
 import { printedPages } from './page-numbers.js';
-import { OCR_DPI, render } from './render.js';
-import { isGarbled, isScan } from './scans.js';
+import { type PdfPage, readPage } from './read-page.js';
+import { recognise } from './scans.js';
 import { titleOf } from './title.js';
+import { readXfa } from './xfa.js';
 
 const MAX_PAGES = 10_000;
 
-const Info = z.object({ Title: z.string().catch(''), IsAcroFormPresent: z.boolean().catch(false) });
+const Info = z.object({
+  Title: z.string().catch(''),
+  IsXFAPresent: z.boolean().catch(false),
+  IsAcroFormPresent: z.boolean().catch(false),
+});
+const EmbeddedFiles = z.record(
+  z.string(),
+  z.object({ filename: z.string(), content: z.instanceof(Uint8Array).nullish() }),
+);
 
-interface LaidOutPage {
-  lines: Line[];
-  scan: boolean;
-}
-
-export function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
-  return withPdf(bytes, async (pdf) => {
+export async function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
+  const { content, attachments } = await withPdf(bytes, 'reading', async (pdf) => {
     job.checkPages(pdf.numPages, MAX_PAGES);
-    const info = Info.parse((await pdf.getMetadata()).info);
-    const laidOut: LaidOutPage[] = [];
-    for (let number = 1; number <= pdf.numPages; number++) {
-      laidOut.push(await layOutPage(pdf, number, info.IsAcroFormPresent));
-    }
-    const recognised = await recogniseScans(pdf, laidOut, job);
-    const cut = laidOut.map(({ lines }, index) => recognised.get(index) ?? lines);
-    rejoinWords(cut);
-    const pages = cut.map((lines) => lines.filter((line) => line.text !== ''));
-    const body = bodyStyle(pages.flat());
-    const texts = pages.map((lines) => lines.map((line) => line.text));
-    const printed = printedPages(texts, await pdf.getPageLabels());
+    const embedded = await embeddedFiles(pdf);
+    if (pdf.isPureXfa) return { content: await readXfa(pdf, job), attachments: embedded };
+    const pages = await readPages(pdf);
+    await recognise(bytes, pages, job);
     return {
-      title: titleOf(info.Title, pages, body),
-      pages: pages.map((lines, index) => ({
-        ...withHeadings(lines, recognised.has(index) ? bodyStyle(lines) : body),
-        printedPage: printed[index] ?? null,
-        ocr: recognised.has(index),
-      })),
+      content: await contentOf(pdf, pages),
+      attachments: [...embedded, ...pages.flatMap((page) => page.attachments)],
     };
   });
+  return withAttachments(content, attachments, job);
 }
 
-async function layOutPage(pdf: PDFDocumentProxy, number: number, hasForm: boolean): Promise<LaidOutPage> {
-  let page: PDFPageProxy;
-  try {
-    page = await pdf.getPage(number);
-  } catch {
-    // One broken page does not cost the rest. It stays empty, and is reported as a page with no text.
-    return { lines: [], scan: false };
-  }
-  const lines = (await layersOf(page, hasForm).catch(() => [])).flatMap(layOut);
-  const text = textOf(lines);
-  const result = isGarbled(text)
-    ? { lines: [], scan: true }
-    : { lines, scan: await isScan(page, text).catch(() => false) };
-  page.cleanup();
-  return result;
+export async function readGrids(bytes: Uint8Array, job: ReadJob): Promise<Grid[]> {
+  const attachments = await withPdf(bytes, 'reading', async (pdf) => {
+    const files = await embeddedFiles(pdf);
+    for (let number = 1; number <= pdf.numPages; number++)
+      files.push(...(await overlayOf(await pdf.getPage(number))).attachments);
+    return files;
+  });
+  return attachedGrids(attachments, job);
 }
 
-/** The lines of each scanned page on which OCR finds more than the PDF's own text, by the page's index. */
-async function recogniseScans(pdf: PDFDocumentProxy, pages: LaidOutPage[], job: ReadJob): Promise<Map<number, Line[]>> {
-  const recognised = new Map<number, Line[]>();
-  try {
-    for (const [index, { lines, scan }] of pages.entries()) {
-      if (!scan) continue;
-      const engine = await job.startOcr();
-      if (!engine) break;
-      const page = await pdf.getPage(index + 1);
-      const found = layOut((await engine.read((turn) => render(pdf, page, OCR_DPI, turn))).fragments);
-      if (textOf(found).length > 2 * textOf(lines).length) recognised.set(index, found);
+/** A portfolio's documents, or any PDF's attachments. Distiller attaches its own settings. */
+async function embeddedFiles(pdf: PDFDocumentProxy): Promise<Attachment[]> {
+  return Object.values(EmbeddedFiles.parse((await pdf.getAttachments()) ?? {}))
+    .filter(({ filename }) => !filename.endsWith('.joboptions'))
+    .map(({ filename, content }) => ({ name: filename, bytes: content ?? new Uint8Array() }));
+}
+
+async function readPages(pdf: PDFDocumentProxy): Promise<PdfPage[]> {
+  const layers = await pdf.getOptionalContentConfig();
+  const pages: PdfPage[] = [];
+  for (let number = 1; number <= pdf.numPages; number++) {
+    try {
+      const page = await pdf.getPage(number);
+      pages.push(await readPage(page, (layer) => layers.isVisible(layer)));
       page.cleanup();
+    } catch {
+      // One broken page does not cost the rest.
+      const unread = ['a damaged page'];
+      pages.push({
+        lines: [],
+        margins: [],
+        isScan: false,
+        ocr: false,
+        pictures: [],
+        layers: [],
+        attachments: [],
+        unread,
+      });
     }
-  } catch (error) {
-    throw new PlainError(`OCR failed on a scanned page: ${messageOf(error)}`, { cause: error });
   }
-  return recognised;
+  return pages;
+}
+
+async function contentOf(pdf: PDFDocumentProxy, pages: PdfPage[]): Promise<Content> {
+  const info = Info.parse((await pdf.getMetadata()).info);
+  if (info.IsXFAPresent && !info.IsAcroFormPresent) pages[0]?.unread.push('a damaged XFA form');
+  rejoinWords(pages.map(({ lines }) => lines));
+  const lines = pages.map((page) => page.lines.filter((line) => line.text !== ''));
+  const body = bodyStyle(lines.flat());
+  const texts = lines.map((page) => page.map((line) => line.text));
+  const printed = printedPages(texts, await pdf.getPageLabels());
+  const title = titleOf(info.Title, lines, body);
+  return {
+    title,
+    status: statusOf(title, texts[0]?.join('\n') ?? '') ?? statusInMargins(pages[0]?.margins ?? []),
+    pages: pages.map(({ isScan, ocr, unread }, index) => {
+      const own = lines[index] ?? [];
+      const page = {
+        ...withHeadings(own, isScan && ocr ? bodyStyle(own) : body),
+        printedPage: printed[index] ?? null,
+        ocr,
+      };
+      return withUnread(page, unread);
+    }),
+  };
 }

@@ -1,13 +1,5 @@
-import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-
-/** The part of pdf.js's canvas for Node that is used here. */
-interface Canvas {
-  width: number;
-  height: number;
-  encode(format: 'png'): Promise<Buffer>;
-  /** Four bytes a pixel: red, green, blue, alpha. */
-  data(): Buffer;
-}
+import type { Canvas } from '@napi-rs/canvas';
+import type { PageViewport, PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 
 interface CanvasFactory {
   create(width: number, height: number): { canvas: Canvas };
@@ -18,10 +10,14 @@ export const OCR_DPI = 200;
 /** Bounds the memory that a poster-sized page can take. */
 const LONGEST_SIDE = 3500;
 
-export async function render(pdf: PDFDocumentProxy, page: PDFPageProxy, dpi: number, turn = 0): Promise<Canvas> {
+export function viewportOf(page: PDFPageProxy, dpi: number, turn: number): PageViewport {
   const { width, height } = page.getViewport({ scale: 1 });
   const scale = Math.min(dpi / 72, LONGEST_SIDE / Math.max(width, height));
-  const viewport = page.getViewport({ scale, rotation: (page.rotate + turn) % 360 });
+  return page.getViewport({ scale, rotation: (page.rotate + turn) % 360 });
+}
+
+export async function render(pdf: PDFDocumentProxy, page: PDFPageProxy, dpi: number, turn = 0): Promise<Canvas> {
+  const viewport = viewportOf(page, dpi, turn);
   const { canvas } = (pdf.canvasFactory as CanvasFactory).create(Math.ceil(viewport.width), Math.ceil(viewport.height));
   await page.render({ canvas, viewport }).promise;
   return canvas;

@@ -98,15 +98,35 @@ function columnsOf(phrases: Fragment[]): Row[] {
 /** A table drawn a column at a time climbs too, but its lines are rows of their own. */
 function isOneTableRow(columns: Row[]): boolean {
   if (columns.length < 2) return false;
-  const stacks = (test: (text: string) => boolean) => (column: Row) =>
-    column.filter(({ text }) => test(text)).length > Math.max(1, column.length / 2);
-  if (columns.some(stacks(isFigure)) || columns.slice(0, 1).some(stacks(isListMarker))) return false;
+  if (columns.some(stacksFigures) || stacks(columns[0] ?? [], isListMarker) || areRowsOfTheirOwn(columns)) return false;
   const heights = columns.map((column) => rowsOf(column).length);
   const even = heights.every((height) => height === heights[0]);
   return !even || columns.flat().some(({ text }) => startsMidSentence(text));
 }
 
-function joinLines(column: Row): Fragment {
+function stacks(column: Fragment[], test: (text: string) => boolean): boolean {
+  return column.filter(({ text }) => test(text)).length > Math.max(1, column.length / 2);
+}
+
+export function stacksFigures(column: Row): boolean {
+  return stacks(column, isFigure);
+}
+
+/** Each line of the first column begins afresh and has a line beside it, and no sentence runs down another column. */
+export function areRowsOfTheirOwn([first = [], ...others]: Fragment[][]): boolean {
+  const labels = rowsOf(first).map(([label]) => label);
+  const isUnfinished = (text: string): boolean => /(?:[,&/-]|\b(?:and|or|of|the|for|to|in|by|with|an?))$/.test(text);
+  if (labels.length < 3 || labels.some(({ text }) => isUnfinished(text))) return false;
+  const isBeside = (a: Fragment, b: Fragment): boolean => Math.abs(a.y - b.y) < 0.3 * a.size;
+  const fillsLines = (column: Fragment[]): boolean =>
+    labels.every((label) => column.some((cell) => isBeside(label, cell)));
+  if (!others.some(fillsLines) || others.flat().some(({ text }) => isUnfinished(text))) return false;
+  const isSpacedOut = labels.slice(1).every(({ y, size }, at) => y - (labels[at]?.y ?? y) > 1.55 * size);
+  const isShort = others.flat().every(({ text }) => text.split(' ').length <= 4);
+  return (isSpacedOut && isShort) || ((isSpacedOut || isShort) && !labels.some(({ text }) => startsMidSentence(text)));
+}
+
+export function joinLines(column: Row): Fragment {
   const lines = rowsOf(column).map((row) => row.map(({ text }) => text).join(' '));
   const text = lines.reduce((cell, line) => {
     if (/\p{L}-$/u.test(cell) && !startsListItem(line)) return cell + line;

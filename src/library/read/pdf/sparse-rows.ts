@@ -1,0 +1,110 @@
+// In a table with no lines or tags, a cell after a blank one must keep its column.
+import { type Fragment, isFigure, overlap } from './fragment.js';
+import type { TableRow } from './wrapped-cells.js';
+
+/** In multiples of the font size. A wider gap between rows parts two tables. */
+const WIDEST_GAP = 5;
+
+interface Column {
+  left: number;
+  right: number;
+  hasFigures: boolean;
+}
+
+interface Table {
+  columns: Column[];
+  /** The column of each of a row's cells. */
+  rows: Map<TableRow, Column[]>;
+  misfits: number;
+}
+
+/** The texts of each row's cells, with an empty one for each column that the row passes over. */
+export function cellTexts(rows: TableRow[]): string[][] {
+  const tableOf = new Map<TableRow, Table>();
+  let table: Table | undefined;
+  for (const [index, row] of rows.entries()) {
+    const [first] = row.cells;
+    if (!first) continue;
+    if (row.top - (rows[index - 1]?.bottom ?? row.top) > WIDEST_GAP * first.size) table = undefined;
+    if (row.cells.length === 1) {
+      if (table && table.columns.filter((column) => overlap(first, column)).length > 2) table = undefined;
+      continue;
+    }
+    if (table && !addRow(table, row)) {
+      // One odd row does not end a table, but a new header or a second odd row does.
+      const isOdd = hasFigures(row) && row.cells.length < table.columns.length && ++table.misfits < 2;
+      if (isOdd) continue;
+      table = undefined;
+    }
+    table ??= startTable(row);
+    tableOf.set(row, table);
+  }
+  return rows.map((row) => textsOf(row, tableOf.get(row)));
+}
+
+function hasFigures({ cells }: TableRow): boolean {
+  return cells.slice(1).some(({ text }) => isFigure(text));
+}
+
+function columnOf({ left, right, text }: Fragment): Column {
+  return { left, right, hasFigures: isFigure(text) && !/^(?:19|20)\d\d$/.test(text) };
+}
+
+function startTable(row: TableRow): Table {
+  const columns = row.cells.map(columnOf);
+  return { columns: [...columns], rows: new Map([[row, columns]]), misfits: 0 };
+}
+
+/** False, with nothing changed, if the row's cells do not line up with the table's columns. */
+function addRow(table: Table, row: TableRow): boolean {
+  const { columns } = table;
+  const hits = row.cells.map((cell) => columns.filter((column) => overlap(cell, column)));
+  // Only a label may run on over the next column.
+  if (hits.some((hit, at) => hit.length > (at === 0 ? 2 : 1))) return false;
+  const taken = hits.flat();
+  if (new Set(taken).size < taken.length) return false;
+  const placed = row.cells.map((cell, at) => hits[at]?.[0] ?? headingFor(cell, columns, taken));
+  const added = placed.filter((column) => !column).length;
+  if (added > (table.rows.size < 3 ? 2 : 1) || added >= placed.length - added + 1) return false;
+  if (added > 0 && !hasFigures(row) && columns.some((column) => column.hasFigures)) return false;
+  const own = row.cells.map((cell, at) => {
+    const [column, seen] = [placed[at], columnOf(cell)];
+    if (!column) return seen;
+    if ((hits[at]?.length ?? 0) > 1) return column;
+    return Object.assign(column, {
+      left: Math.min(column.left, seen.left),
+      right: Math.max(column.right, seen.right),
+      hasFigures: column.hasFigures || seen.hasFigures,
+    });
+  });
+  table.columns = [...new Set([...columns, ...own])].sort((a, b) => a.left - b.left);
+  table.rows.set(row, own);
+  table.misfits = 0;
+  return true;
+}
+
+/** A heading that is centred, or set to the left, may miss the figures under it, and the words too. */
+function headingFor(cell: Fragment, columns: Column[], taken: Column[]): Column | undefined {
+  const [before, after] = [
+    columns.findLast(({ right }) => right <= cell.left),
+    columns.find(({ left }) => left >= cell.right),
+  ];
+  const heading = (isFigure(cell.text) ? [before, after] : [after, before]).find(
+    (column) =>
+      column &&
+      !column.hasFigures &&
+      !taken.includes(column) &&
+      (column !== columns[0] || cell.left < column.right + 4 * cell.size),
+  );
+  const gap = heading ? Math.max(heading.left - cell.right, cell.left - heading.right) : 0;
+  if (!heading || gap > (heading === before ? 10 : 4) * cell.size) return undefined;
+  taken.push(heading);
+  return heading;
+}
+
+function textsOf(row: TableRow, table: Table | undefined): string[] {
+  const own = table?.rows.get(row);
+  if (!table || !own || (table.rows.size < 3 && !hasFigures(row))) return row.cells.map(({ text }) => text);
+  const texts = table.columns.map((column) => row.cells[own.indexOf(column)]?.text ?? '');
+  return texts.slice(0, texts.findLastIndex(Boolean) + 1);
+}
