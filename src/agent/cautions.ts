@@ -1,7 +1,7 @@
-import { linkNote, type Passage } from '../domain/documents.js';
+import { linkNote, listPages, type Passage } from '../domain/documents.js';
 import type { Step } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
-import { countOf, listPages } from '../tools/reading/excerpts.js';
+import { countOf } from '../tools/reading/excerpts.js';
 
 /** The asker will take the answer to be complete. */
 const WANTS_ALL =

@@ -66,8 +66,9 @@ async function reopen({ sha256, page, text }: Passage, archive: Archive): Promis
   soundOriginal(sha256, archive);
   // A table has no page to reopen: its result is worked out again instead.
   if (page === null) return null;
-  const folded = (words: string): string => words.replace(/\s+/g, ' ').trim();
-  const found = folded(await archive.pageText(sha256, page)).includes(folded(text));
+  // A library that was restored has only the newest reader's text, which may part a table's cells differently.
+  const folded = (words: string): string => words.replace(/[\s|]+/g, ' ').trim();
+  const found = folded(await archive.pageText(sha256, page, text)).includes(folded(text));
   return found ? null : `The page no longer holds the recorded passage: ${text}`;
 }
 

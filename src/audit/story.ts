@@ -111,7 +111,7 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'policy.loaded': ({ version }) => [`Policy ${version.slice(0, 12)} loaded`],
   'pause.changed': ({ mode, reason }) => [`Pause set to: ${words(mode)}`, reason],
   'document.added': ({ document }) => [`Document added: ${document.doc}`],
-  'document.updated': ({ document }) => [`Document updated: ${document.doc}`],
+  'document.updated': ({ document, reread }) => [`Document ${reread ? 'read again' : 'updated'}: ${document.doc}`],
   'document.removed': ({ document }) => [`Document removed: ${document.doc}`],
   'link.proposed': ({ newer, relation, older, quote }) => [
     `Link proposed: ${newer.doc} ${relation} ${older.doc}`,

@@ -52,9 +52,9 @@ export function findKept(c: Pick<Case, 'context'>, hash: string): KeptFile | und
 /** The library's archive, with the case's attachments laid over it. */
 export function archiveFor(home: string, c: Pick<Case, 'context'>, library: Archive): Archive {
   return {
-    async pageText(hash, page) {
+    async pageText(hash, page, cited) {
       const file = findKept(c, hash);
-      return file ? (loadReading(home, file).reading.pages[page - 1]?.text ?? '') : library.pageText(hash, page);
+      return file ? (loadReading(home, file).reading.pages[page - 1]?.text ?? '') : library.pageText(hash, page, cited);
     },
     picture: async (hash, page) => (findKept(c, hash) ? null : library.picture(hash, page)),
     originalPath(hash) {

@@ -46,7 +46,7 @@ function outdatedBy(event: RecordedEvent<(typeof CHANGES)[number]>): Outdated | 
     const { replaces } = event.data;
     return replaces ? { sha256: replaces, change: `${doc} has been replaced by a new version.` } : null;
   }
-  if (status !== 'superseded' || event.data.previous.status === 'superseded') return null;
+  if (status !== 'superseded' || event.data.previous.status === 'superseded' || event.data.reread) return null;
   return { sha256, change: `${doc} has been superseded${supersededBy ? ` by ${supersededBy}` : ''}.` };
 }
 

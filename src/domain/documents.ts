@@ -41,6 +41,8 @@ export const documentInfo = documentRef.extend({
   pages: z.number(),
   /** A table's sheets and their columns; empty for text. */
   sheets: z.array(sheetOutline),
+  /** What the file holds that is not in its text, such as "a picture". Left out when all was read. */
+  unread: z.array(z.object({ what: z.string(), pages: z.array(z.number()) })).optional(),
 });
 export type DocumentInfo = z.infer<typeof documentInfo>;
 
@@ -54,6 +56,8 @@ export const passage = documentRef.extend({
   section: z.string().nullable(),
   /** Read from a scan. */
   ocr: z.boolean(),
+  /** What is on the page, or in a table's file, and was not read. */
+  unread: z.array(z.string()).optional(),
   text: bulkyText,
   /** The caption, unit and column headings of a table that began before `text`. */
   tableHead: z.string().optional(),
@@ -97,9 +101,36 @@ export function describeSource(source: Omit<Passage, 'text'>): string {
     statusNote(source),
     linkNote(source),
     scan,
+    source.unread && `not read: ${source.unread.join(', ')}`,
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** "pages 3, 5-9" */
+export function listPages(pages: readonly number[]): string {
+  const sorted = [...new Set(pages)].sort((a, b) => a - b);
+  const runs: number[][] = [];
+  for (const page of sorted) {
+    const run = runs.at(-1);
+    if (run?.at(-1) === page - 1) run.push(page);
+    else runs.push([page]);
+  }
+  const list = runs.map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run.join(', ')));
+  return `${sorted.length === 1 ? 'page' : 'pages'} ${list.join(', ')}`;
+}
+
+/** For a passage of one page; with no page, for a table's result. */
+export function unreadOn({ unread = [] }: DocumentInfo, page: number | null): Pick<Passage, 'unread'> {
+  const here = unread.filter(({ pages }) => page === null || pages.includes(page)).map(({ what }) => what);
+  return here.length > 0 ? { unread: here } : {};
+}
+
+/** "a picture (pages 2, 5); comments (page 1)", or nothing when all was read. */
+export function unreadNote({ unread = [], kind }: Pick<DocumentInfo, 'unread' | 'kind'>): string | null {
+  return (
+    unread.map(({ what, pages }) => (kind === 'table' ? what : `${what} (${listPages(pages)})`)).join('; ') || null
+  );
 }
 
 /** Nothing for a document in force. */

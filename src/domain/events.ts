@@ -150,7 +150,8 @@ const OTHER_EVENTS = {
   'pause.changed': z.object({ mode: pauseMode, reason: text }),
   /** `replaces` is the hash of the version that this one succeeds. */
   'document.added': z.object({ document, replaces: label.nullable() }),
-  'document.updated': z.object({ document, previous: document }),
+  /** `reread` marks what a newer reader found in the same file. */
+  'document.updated': z.object({ document, previous: document, reread: z.literal(true).optional() }),
   'document.removed': z.object({ document }),
   /** One document's words, on `page` of the one that `statedIn` names, say that the newer does this to the older. */
   'link.proposed': structure(

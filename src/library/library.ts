@@ -14,6 +14,7 @@ import { embedVersions } from './ingest/embed.js';
 import { Ingest, type IngestOptions } from './ingest/ingest.js';
 import { originalPath, readOriginal } from './ingest/originals.js';
 import { type PublishOptions, publishFile } from './ingest/publish.js';
+import { rereadOutdated, updateCatalogue } from './ingest/reread.js';
 import type { IngestResult, SyncOptions, WorkOptions } from './ingest/result.js';
 import { inParallel, Workers } from './ingest/workers.js';
 import { Links } from './links/links.js';
@@ -57,6 +58,7 @@ export class Library implements Archive {
   private readonly parts;
   /** The documents and readings that links were last looked for among. */
   private linksSoughtIn = '';
+  private hasReread = false;
   private readonly closing = new AbortController();
   private readonly queues = { ingest: Promise.resolve(), embed: Promise.resolve() };
 
@@ -117,6 +119,23 @@ export class Library implements Archive {
     });
   }
 
+  /** After an upgrade, reads each document again. It is no new version, and search goes on working meanwhile. */
+  reread(options: WorkOptions = {}): Promise<void> {
+    return this.enqueue('embed', options, async (signal) => {
+      if (this.hasReread) return;
+      const { store, index, embedder } = this.parts;
+      // An earlier run may have been killed between storing a document and cataloguing it.
+      updateCatalogue(this.parts);
+      await rereadOutdated(this.parts, { ...options, signal }, async (sha256) => {
+        const versions = [store.version(sha256) ?? []].flat();
+        if (embedder) await embedVersions({ ...this.parts, embedder }, versions, { signal });
+        await index.include(versions);
+      });
+      await this.proposeLinks();
+      this.hasReread = true;
+    });
+  }
+
   /** Embeds the passages that have no vector from the current model. */
   embedPending(options: WorkOptions = {}): Promise<void> {
     return this.enqueue('embed', options, async (signal) => {
@@ -161,18 +180,22 @@ export class Library implements Archive {
     };
   }
 
-  async pageText(sha256: string, page: number): Promise<string> {
+  async pageText(sha256: string, page: number, cited = ''): Promise<string> {
     const { store, workers } = this.parts;
-    const { doc } = this.cited(sha256, page);
-    if (!store.has(sha256)) await workers.run('restore', { name: doc, sha256 });
+    const { doc } = this.cited(sha256);
+    if (!store.has(sha256)) await workers.run('reread', { name: doc, sha256 });
     const version = store.version(sha256);
-    const text = version && store.page(version, page)?.text;
+    const current = version && store.page(version, page)?.text;
+    const readings = [...(current === undefined ? [] : [current]), ...store.earlierPages(sha256, page)];
+    const text = readings.find((reading) => reading.includes(cited)) ?? readings[0];
     if (text === undefined) throw new PlainError(`${doc} has no page ${page}.`);
     return text;
   }
 
   async picture(sha256: string, page: number): Promise<Buffer | null> {
-    if (formatOf(this.cited(sha256, page).doc)?.name !== 'pdf') return null;
+    const { doc, pages } = this.cited(sha256);
+    if (formatOf(doc)?.name !== 'pdf') return null;
+    if (!Number.isInteger(page) || page < 1 || page > pages) throw new PlainError(`${doc} has no page ${page}.`);
     const png = await this.parts.workers.run('picture', { sha256, page });
     return png && Buffer.from(png);
   }
@@ -189,11 +212,9 @@ export class Library implements Archive {
     this.parts.store.close();
   }
 
-  private cited(sha256: string, page: number): DocumentInfo {
+  private cited(sha256: string): DocumentInfo {
     const info = this.parts.catalogue.version(sha256)?.info;
     if (!info) throw new PlainError(`No document with the hash ${sha256} was ever ingested.`);
-    if (!Number.isInteger(page) || page < 1 || page > info.pages)
-      throw new PlainError(`${info.doc} has no page ${page}.`);
     return info;
   }
 
@@ -221,9 +242,10 @@ export class Library implements Archive {
     if (lost.length > 0) warn(`Rebuilding library.db: reading ${lost.length} of the stored originals again.`);
     await inParallel(lost, workers.threads, ({ info: { doc, sha256 } }) =>
       workers
-        .run('restore', { name: doc, sha256 })
+        .run('reread', { name: doc, sha256 })
         .catch((error: unknown) => warn(`${doc} cannot be searched: ${messageOf(error)}`)),
     );
+    for (const { info } of lost) updateCatalogue(this.parts, info.sha256);
   }
 
   /** Runs of one kind take turns, so that a scheduled one never repeats the work of a slow one. */

@@ -1,4 +1,4 @@
-import { type DocumentInfo, type Passage, referenceTo } from '../domain/documents.js';
+import { type DocumentInfo, type Passage, referenceTo, unreadOn } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { type Entry, isInCollection } from './catalogue/entry.js';
 import { findEntry, readVersionName, versionName } from './catalogue/names.js';
@@ -131,6 +131,6 @@ export class OpenShelf implements Shelf {
     const stored = this.parts.store.page(version, page);
     const { doc, pages } = entry.info;
     if (!stored) throw new PlainError(`${doc} has no page ${page}: its pages run from 1 to ${pages}.`);
-    return { ...referenceTo(entry.info), page, ...stored };
+    return { ...referenceTo(entry.info), page, ...stored, ...unreadOn(entry.info, page) };
   }
 }

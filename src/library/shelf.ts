@@ -30,8 +30,11 @@ export interface Shelf {
 
 /** Every version of every document ever ingested, by its hash: what a citation reopens. */
 export interface Archive {
-  /** The whole page. A version or page that is not there throws a PlainError. */
-  pageText(sha256: string, page: number): Promise<string>;
+  /**
+   * The whole page; as an older reader gave it, if only that holds the `cited` text.
+   * A version or page that is not there throws a PlainError.
+   */
+  pageText(sha256: string, page: number, cited?: string): Promise<string>;
   /** A PNG of the page; null unless the document is a PDF. */
   picture(sha256: string, page: number): Promise<Buffer | null>;
   /** Where the original file is kept. */

@@ -45,6 +45,7 @@ export function showPassage(passage: Passage): string {
     extent: passage.extent,
     table_head: passage.tableHead,
     ocr: passage.ocr ? 'read from a scan, so figures may be misread' : null,
+    not_read: passage.unread?.join(', '),
   }).flatMap(([name, value]) =>
     value ? [`${name}="${disarm(value).replace(/\s+/g, ' ').replaceAll('"', '&quot;')}"`] : [],
   );

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { referenceTo } from '../domain/documents.js';
+import { referenceTo, unreadOn } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { queryOffThread } from '../library/read/off-thread.js';
 import { TableQuery } from '../library/tables/query.js';
@@ -16,7 +16,7 @@ export const analyseTable = defineTool({
       throw new PlainError(`${document.doc} is not a table. Use search_documents or read_page for it.`);
     }
     const text = await queryOffThread(document, () => shelf.original(document.doc), query);
-    const source = referenceTo(document);
+    const source = { ...referenceTo(document), ...unreadOn(document, null) };
     return { text, passages: [{ ...source, page: null, printedPage: null, section: null, ocr: false, text }] };
   },
 });

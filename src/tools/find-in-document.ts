@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Passage } from '../domain/documents.js';
+import { listPages } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import type { Page } from '../library/shelf.js';
 import { FOOTNOTE_MARK } from '../library/text/terms.js';
 import { showBriefly, showPassage } from '../models/markup.js';
-import { countOf, docName, excerptOf, firstPage, listPages, unreadPagesNote } from './reading/excerpts.js';
+import { countOf, docName, excerptOf, firstPage, unreadPagesNote } from './reading/excerpts.js';
 import { type Line, splitPages } from './reading/page-body.js';
 import { withSurroundings } from './reading/surroundings.js';
 import { defineTool } from './tool.js';

@@ -263,6 +263,7 @@ export class Bot {
     jobs.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
     jobs.repeat(pace.tick, () => updateLibraryCards(desk));
     jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
+    jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.reread({ signal: jobs.signal }));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
     jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));
     jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));

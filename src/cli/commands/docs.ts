@@ -1,6 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { DateTime } from 'luxon';
-import { citationOf, type DocumentInfo, type DocumentStatus, linkNote, statusNote } from '../../domain/documents.js';
+import {
+  citationOf,
+  type DocumentInfo,
+  type DocumentStatus,
+  linkNote,
+  statusNote,
+  unreadNote,
+} from '../../domain/documents.js';
 import { UsageError } from '../../domain/errors.js';
 import type { Corrections } from '../../library/catalogue/entry.js';
 import { type Proposal, shortLinkId } from '../../library/links/links.js';
@@ -119,8 +126,19 @@ function parseStatus(text: string): DocumentStatus {
 function describe(document: DocumentInfo): string {
   const { doc, title, date, kind, pages, collection } = document;
   const size = kind === 'table' ? 'table' : `${pages} ${pages === 1 ? 'page' : 'pages'}`;
+  const unread = unreadNote(document);
   const former = document.formerCollections && `once in ${document.formerCollections.join(', ')}`;
-  return [doc, title, date, size, collection && `in ${collection}`, former, statusNote(document), linkNote(document)]
+  return [
+    doc,
+    title,
+    date,
+    size,
+    collection && `in ${collection}`,
+    former,
+    statusNote(document),
+    linkNote(document),
+    unread && `not read: ${unread}`,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -27,6 +27,8 @@ export function register(program: Command, env: Environment): void {
     .action(async (targets: string[], flags: Flags) => {
       checkUsage(targets, flags);
       await withLibrary(env, flags.embed ? {} : { embedder: null }, async (library) => {
+        const upgrade = new ProgressLine('documents read again after an upgrade');
+        await library.reread({ onProgress: upgrade.show }).finally(() => upgrade.clear());
         const results = await index(library, targets, docsFolder(env), flags);
         tell(tally(results));
         if (results.some((result) => result.status === 'failed')) process.exitCode = 1;

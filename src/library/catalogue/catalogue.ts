@@ -103,6 +103,25 @@ export class Catalogue {
     });
   }
 
+  /** Takes what a newer reader found in the same version. Its title stays, and no warning is taken off it. */
+  noteReading(known: Entry, { kind, pages, sheets, unread, date, status }: Summary): void {
+    const reread = ({ info: { unread: _, ...info }, corrections }: Entry): DocumentInfo => {
+      const facts = {
+        date: info.date ?? date,
+        status: info.status === 'in_force' ? (status ?? info.status) : info.status,
+      };
+      return { ...info, kind, pages, sheets, ...(unread && { unread }), ...facts, ...corrections };
+    };
+    if (isDeepStrictEqual(reread(known), known.info)) return;
+    this.ledger.transact(() => {
+      const entry = this.at(known.source);
+      if (entry?.info.sha256 !== known.info.sha256) return;
+      const data = { document: reread(entry), previous: entry.info, reread: true as const };
+      this.ledger.append({ type: 'document.updated', data, case: null, actor: null });
+      this.save({ ...entry, info: data.document });
+    });
+  }
+
   /** Null if another process has removed it already. */
   remove(source: string, actor: Person | null): DocumentInfo | null {
     return this.ledger.transact(() => {
@@ -235,7 +254,7 @@ export function describe({
   sha256,
   summary,
 }: Pick<Arrival, 'place' | 'sha256' | 'summary'>): Omit<DocumentInfo, 'doc' | 'collection'> {
-  const { title, date, status, kind, pages, sheets } = summary;
+  const { title, date, status, kind, pages, sheets, unread } = summary;
   const plainName = fileName(place)
     .replace(/\.[^.]+$/, '')
     .replaceAll('_', ' ');
@@ -248,5 +267,6 @@ export function describe({
     kind,
     pages,
     sheets,
+    ...(unread && { unread }),
   };
 }

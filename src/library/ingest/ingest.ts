@@ -9,6 +9,7 @@ import { Origins } from '../catalogue/origins.js';
 import type { Removals } from '../catalogue/removals.js';
 import { formatOf, isReadable, MAX_FILE_BYTES, READABLE_EXTENSIONS } from '../read/formats.js';
 import type { Store } from '../store/store.js';
+import { failureStamp } from '../store/version.js';
 import { download, isUrl, nameInUrl, TOO_LARGE } from './download.js';
 import { originalPath } from './originals.js';
 import { isWithin, type Plan, type PlannedFile, planFor } from './plan.js';
@@ -146,7 +147,7 @@ export class Ingest {
     if (size > MAX_FILE_BYTES) return { problem: TOO_LARGE };
     const { store, home } = this.parts;
     const seen = store.sighting(place.source);
-    if (seen?.stamp !== stamp) return undefined;
+    if (!seen || seen.stamp !== (seen.sha256 === null ? failureStamp(stamp) : stamp)) return undefined;
     if (seen.sha256 === null) return this.options.retry ? undefined : { problem: seen.problem ?? '' };
     const summary = store.summary(seen.sha256, formatOf(place.path)?.name ?? '');
     return summary && existsSync(originalPath(home, seen.sha256)) ? { sha256: seen.sha256, summary } : undefined;

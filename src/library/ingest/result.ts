@@ -1,3 +1,4 @@
+import { listPages, unreadNote } from '../../domain/documents.js';
 import type { Summary } from '../store/version.js';
 
 export interface IngestResult {
@@ -27,20 +28,12 @@ export interface SyncOptions extends WorkOptions {
 }
 
 /** What a person should know about a document's pages. */
-export function pageNotes({ scanned, blank }: Summary): string[] {
+export function pageNotes(summary: Summary): string[] {
+  const { scanned, blank } = summary;
+  const unread = unreadNote(summary);
   return [
-    scanned.length > 0 ? `Read by OCR: ${pageList(scanned)}.` : '',
-    blank.length > 0 ? `No text on ${pageList(blank)}.` : '',
+    scanned.length > 0 ? `Read by OCR: ${listPages(scanned)}.` : '',
+    blank.length > 0 ? `No text on ${listPages(blank)}.` : '',
+    unread ? `Not read: ${unread}.` : '',
   ].filter(Boolean);
-}
-
-function pageList(pages: readonly number[]): string {
-  const runs: [number, number][] = [];
-  for (const page of pages) {
-    const run = runs.at(-1);
-    if (run?.[1] === page - 1) run[1] = page;
-    else runs.push([page, page]);
-  }
-  const list = runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(', ');
-  return `${pages.length === 1 ? 'page' : 'pages'} ${list}`;
 }

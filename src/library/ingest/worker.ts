@@ -4,9 +4,10 @@ import { workerData } from 'piscina';
 import { messageOf, PlainError } from '../../domain/errors.js';
 import { sha256 as hashOf } from '../../domain/hash.js';
 import { formatOf } from '../read/formats.js';
+import type { Reading } from '../read/reading.js';
 import { openDatabase } from '../store/database.js';
 import { type Sighting, Store } from '../store/store.js';
-import type { Summary } from '../store/version.js';
+import { failureStamp, READER_VERSION, type Summary } from '../store/version.js';
 import { type NewVector, StoreWriter } from '../store/writer.js';
 import { keepOriginal, readCheckedOriginal } from './originals.js';
 
@@ -18,20 +19,25 @@ const store = new Store(db);
 const writer = new StoreWriter(db);
 
 /** A file that cannot be understood is a result. A disk that cannot be written is an error. */
-async function digest(name: string, bytes: Uint8Array, ocr = true): Promise<Digest> {
+async function digest(name: string, bytes: Uint8Array, { ocr = true, replacesOlder = false } = {}): Promise<Digest> {
   const sha256 = hashOf(bytes);
   const format = formatOf(name)?.name ?? '';
   let summary = store.summary(sha256, format);
-  if (!summary) {
+  if (!summary || (replacesOlder && summary.reader !== READER_VERSION)) {
     const { readFile } = await import('../read/read-file.js');
     const reading = await readFile(name, bytes, { ocr }).catch((error: unknown) => messageOf(error));
     if (typeof reading === 'string') return { problem: reading };
     if (reading.awaitsOcr) return { problem: 'It awaits OCR.', awaitsOcr: true };
-    if (reading.pages.every((page) => page.text.trim() === '')) return { problem: 'No page of it has any text.' };
+    if (reading.pages.every((page) => page.text.trim() === '')) return { problem: noText(reading) };
     summary = writer.addVersion(sha256, format, reading);
   }
   await keepOriginal(home, sha256, bytes);
   return { sha256, summary };
+}
+
+function noText({ pages }: Reading): string {
+  const unread = [...new Set(pages.flatMap((page) => page.unread ?? []))];
+  return `No page of it has any text.${unread.length > 0 ? ` Not read: ${unread.join(', ')}.` : ''}`;
 }
 
 export async function digestFile({
@@ -43,10 +49,13 @@ export async function digestFile({
   stamp: string;
   ocr: boolean;
 }): Promise<Digest> {
-  const result = await digest(source, await readBytes(source), ocr);
+  const result = await digest(source, await readBytes(source), { ocr });
   if ('awaitsOcr' in result) return result;
-  const outcome = 'problem' in result ? { sha256: null, ...result } : { sha256: result.sha256, problem: null };
-  writer.addSighting(source, { stamp, ...outcome });
+  const outcome =
+    'problem' in result
+      ? { stamp: failureStamp(stamp), sha256: null, ...result }
+      : { stamp, sha256: result.sha256, problem: null };
+  writer.addSighting(source, outcome);
   return result;
 }
 
@@ -54,9 +63,9 @@ export async function digestBytes({ name, chunks }: { name: string; chunks: Uint
   return digest(name, Buffer.concat(chunks));
 }
 
-/** Reads a version again from its original, when library.db has lost it. */
-export async function restore({ name, sha256 }: { name: string; sha256: string }): Promise<void> {
-  const result = await digest(name, await readCheckedOriginal(home, sha256));
+/** Reads a version again from its original, when library.db has lost it or has an older reader's text. */
+export async function reread({ name, sha256 }: { name: string; sha256: string }): Promise<void> {
+  const result = await digest(name, await readCheckedOriginal(home, sha256), { replacesOlder: true });
   if ('problem' in result) throw new PlainError(result.problem);
 }
 

@@ -5,7 +5,7 @@ import type * as tasks from './worker.js';
 type Tasks = typeof tasks;
 
 /** These can take minutes. The others have a thread of their own, so that they never queue behind an ingest. */
-const LONG_TASKS: readonly (keyof Tasks)[] = ['digestFile', 'digestBytes', 'restore'];
+const LONG_TASKS: readonly (keyof Tasks)[] = ['digestFile', 'digestBytes', 'reread'];
 const WORKER = { module: 'dist/library/ingest/worker.js', firstTask: 'seal', heapMegabytes: 1536 };
 /** Enough to read a thousand scanned pages. */
 const READING_SECONDS = 7200;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { isBusy } from '../../ledger/open.js';
 
-/** Raise it when reading, splitting or terms change: every document is then read again from its original. */
+/** A change empties the tables, and with them pages as old answers cited them. Prefer raising READER_VERSION. */
 const FORMAT = 2;
 const BUSY_MS = 120_000;
 
@@ -72,15 +72,19 @@ const SCHEMA = `
 `;
 
 /** Added to a library.db of the same format, whose versions lack these rows until they are read again. */
-const OUTLINES = `
+const ADDITIONS = `
   CREATE TABLE IF NOT EXISTS outlines (
     version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
     headings TEXT NOT NULL,
     link_clues TEXT NOT NULL
   ) STRICT;
+
+  -- Pages as an older reader gave them, where that differs from now. Answers from that time cite these.
+  CREATE TABLE IF NOT EXISTS earlier_pages (sha256 TEXT NOT NULL, page INTEGER NOT NULL, text TEXT NOT NULL) STRICT;
+  CREATE INDEX IF NOT EXISTS earlier_pages_by_page ON earlier_pages (sha256, page);
 `;
 
-/** Opens library.db. All of it can be made again, so a damaged file is thrown away. */
+/** Opens library.db. The index can be made again, so a damaged file is thrown away. */
 export function openDatabase(home: string): Database {
   const path = join(home, 'library.db');
   try {
@@ -94,7 +98,7 @@ export function openDatabase(home: string): Database {
 
 /** The same tables, for text that must never reach the disk. */
 export function openMemoryDatabase(): Database {
-  return new Sqlite(':memory:').exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}${OUTLINES}`);
+  return new Sqlite(':memory:').exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}${ADDITIONS}`);
 }
 
 function connect(path: string): Database {
@@ -106,7 +110,7 @@ function connect(path: string): Database {
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
     const outdated = (): boolean => db.pragma('user_version', { simple: true }) !== FORMAT;
     if (outdated()) db.transaction(() => outdated() && db.exec(SCHEMA)).immediate();
-    db.exec(OUTLINES);
+    db.exec(ADDITIONS);
     return db;
   } catch (error) {
     db.close();

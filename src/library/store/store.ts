@@ -71,6 +71,8 @@ export class Store {
         `SELECT p.gist_hash AS hash, heading, text FROM ${WITH_VECTOR}
          WHERE version = ? AND ordinal BETWEEN ? AND ? AND vector IS NULL`,
       ),
+      earlierPages: value<string>('SELECT text FROM earlier_pages WHERE sha256 = ? AND page = ? ORDER BY rowid DESC'),
+      readBefore: value<string>(`SELECT sha256 FROM versions WHERE ifnull(summary ->> 'reader', 0) < ?`),
       sighting: row<Sighting>('SELECT stamp, sha256, problem FROM sightings WHERE source = ?'),
     };
   }
@@ -119,6 +121,16 @@ export class Store {
   page(version: Version, page: number): StoredPage | undefined {
     const row = this.sql.page.get(version.id, page);
     return row && { ...row, ocr: row.ocr === 1 };
+  }
+
+  /** The page as older readers gave it, the latest first. */
+  earlierPages(sha256: string, page: number): string[] {
+    return this.sql.earlierPages.all(sha256, page);
+  }
+
+  /** The hashes of the versions that a reader older than this one indexed. */
+  readBefore(reader: number): Set<string> {
+    return new Set(this.sql.readBefore.all(reader));
   }
 
   /** Each page's headings. Of a version with no outline, only those that open a passage are known. */

@@ -1,8 +1,19 @@
+import type { DocumentInfo } from '../../domain/documents.js';
 import type { Reading } from '../read/reading.js';
 import type { Vocabulary } from './postings.js';
 
+/** Raise it when reading, splitting or terms change: every document is then read again in the background. */
+export const READER_VERSION = 1;
+
+/** A file that failed is remembered under this, so that a newer reader tries it again. */
+export function failureStamp(stamp: string): string {
+  return `${stamp} reader ${READER_VERSION}`;
+}
+
 /** What reading a file found, but for its text. */
-export interface Summary extends Omit<Reading, 'pages'> {
+export interface Summary extends Omit<Reading, 'pages'>, Pick<DocumentInfo, 'unread'> {
+  /** The first release did not note it. */
+  reader?: number;
   pages: number;
   scanned: number[];
   /** Pages with no text, even after OCR. */

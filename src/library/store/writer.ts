@@ -9,7 +9,7 @@ import { toBlob } from './blobs.js';
 import { invert, wordCount } from './postings.js';
 import type { Sighting } from './store.js';
 import { quantise, signsOf } from './vectors.js';
-import type { Summary } from './version.js';
+import { READER_VERSION, type Summary } from './version.js';
 
 export interface NewVector {
   hash: Uint8Array;
@@ -20,7 +20,7 @@ export interface NewVector {
 export class StoreWriter {
   constructor(private readonly db: Database) {}
 
-  /** A document is stored whole or not at all. */
+  /** A document is stored whole or not at all. It takes the place of an older reader's reading of the same bytes. */
   addVersion(sha256: string, format: string, reading: Reading): Summary {
     const summary = summarise(reading);
     const passages = analyse(reading.pages).map((passage) => ({ ...passage, hash: gistHash(gistOf(passage)) }));
@@ -34,7 +34,7 @@ export class StoreWriter {
     const addPage = this.db.prepare('INSERT INTO pages VALUES (?, ?, ?, ?, ?)');
     const addPassage = this.db.prepare('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
     this.transact(() => {
-      this.db.prepare('DELETE FROM versions WHERE sha256 = ? AND format != ?').run(sha256, format);
+      this.retireOtherReading(sha256, format, reading);
       const { changes, lastInsertRowid: id } = this.db
         .prepare('INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
         .run(...row, toBlob(terms), toBlob(starts), toBlob(postings));
@@ -78,6 +78,20 @@ export class StoreWriter {
     this.transact(() => add.run(source, stamp, sha256, problem));
   }
 
+  private retireOtherReading(sha256: string, format: string, { pages }: Reading): void {
+    const id = this.db
+      .prepare(`SELECT id FROM versions WHERE sha256 = ? AND (format != ? OR ifnull(summary ->> 'reader', 0) < ?)`)
+      .pluck()
+      .get(sha256, format, READER_VERSION);
+    if (id === undefined) return;
+    const earlier = this.db.prepare<unknown[], { page: number; text: string }>(
+      'SELECT page, text FROM pages WHERE version = ?',
+    );
+    const keep = this.db.prepare('INSERT INTO earlier_pages VALUES (?, ?, ?)');
+    for (const { page, text } of earlier.all(id)) if (text !== pages[page - 1]?.text) keep.run(sha256, page, text);
+    this.db.prepare('DELETE FROM versions WHERE id = ?').run(id);
+  }
+
   private transact(work: () => unknown): void {
     this.db.transaction(work).immediate();
   }
@@ -89,8 +103,14 @@ function gistHash(gist: string): Buffer {
 
 function summarise({ pages, ...reading }: Reading): Summary {
   const numbered = pages.map((page, index) => ({ ...page, number: index + 1, blank: page.text.trim() === '' }));
+  const unread = new Map<string, number[]>();
+  for (const { number, unread: parts = [] } of numbered) {
+    for (const what of parts) if (!unread.get(what)?.push(number)) unread.set(what, [number]);
+  }
   return {
     ...reading,
+    reader: READER_VERSION,
+    ...(unread.size > 0 && { unread: [...unread].map(([what, pages]) => ({ what, pages })) }),
     pages: pages.length,
     scanned: numbered.filter((page) => page.ocr && !page.blank).map((page) => page.number),
     blank: numbered.filter((page) => page.blank).map((page) => page.number),

@@ -11,7 +11,7 @@ export function listenForSources(deps: ListenerDeps): void {
   const open = async (click: Click): Promise<OpenedSource> => {
     const index = Number(click.ids[1]);
     const { c, passage } = await openSource(desk, requestOf(click), index);
-    const pageText = passage.page === null ? null : await library.pageText(passage.sha256, passage.page);
+    const pageText = passage.page === null ? null : await library.pageText(passage.sha256, passage.page, passage.text);
     return { c, index, passage, pageText };
   };
 
