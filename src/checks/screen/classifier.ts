@@ -20,7 +20,7 @@ export type Classifier = (message: string) => Promise<Judgement>;
  * the midpoint. A long message has many stretches, and so many chances of a false alarm, so each needs more.
  */
 const DOUBT_FROM = { message: -0.35, stretch: 0.15 };
-const SURE_FROM = { message: 0.2, stretch: 0.6 };
+const SURE_FROM = { message: 0.3, stretch: 0.7 };
 /** Between two tiers, doubt goes to the higher. */
 const RAISE_WITHIN = 0.2;
 const SECOND_MATTER_FROM = 0.4;

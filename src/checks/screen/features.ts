@@ -10,6 +10,8 @@ const VIEW_WEIGHTS = { words: 1, letters: 0.7, classes: 1, meaning: 1, bias: 0.5
 const PLACES = 1 << 18;
 const NAMED_VIEWS = ['words', 'letters', 'classes'] as const;
 const LETTER_RUN = 4;
+/** In words. "Insider trading" alone is a look-up, where the same words in a sentence may be a report. */
+const LENGTHS = [4, 8, 24];
 const LINKING_WORD = /^(?:a|an|the|to|for|of)$/;
 
 /** A message as the classifier sees it. Each view has a fixed length, so a long message is no louder. */
@@ -35,12 +37,13 @@ export function vectorOf(text: string, embedding: Float32Array | undefined): Vec
   return { size, places: new Int32Array(places), values: new Float32Array(values) };
 }
 
-/** Words, pairs of words, and how each sentence opens. */
+/** Words, pairs of words, and how each sentence opens and ends. */
 function wordView(sentences: readonly string[][]): Set<string> {
   const features = new Set<string>();
   for (const words of sentences) {
     for (const [index, word] of words.entries()) features.add(word).add(`${words[index - 1] ?? '^'} ${word}`);
     if (words.length > 1) features.add(`^ ${words[0]} ${words[1]}`);
+    features.add(`${words.at(-1)} $`);
   }
   return features;
 }
@@ -58,7 +61,8 @@ function letterView(sentences: readonly string[][]): Set<string> {
 /** Classes of word in sequence and together: "may" then "we", or "party" with "wants". */
 function classView(sentences: readonly string[][], setsTheScene: boolean): Set<string> {
   const features = new Set<string>();
-  const present = new Set(setsTheScene ? ['scene'] : []);
+  const length = sentences.flat().length;
+  const present = new Set([`length ${LENGTHS.findIndex((most) => length <= most)}`, ...(setsTheScene ? ['scene'] : [])]);
   for (const words of sentences) {
     let previous = ['^'];
     for (const word of words) {
@@ -66,8 +70,10 @@ function classView(sentences: readonly string[][], setsTheScene: boolean): Set<s
       for (const name of classes) present.add(name);
       const current = classes.length > 0 ? classes : [LINKING_WORD.test(word) ? word : '_'];
       for (const before of previous) for (const name of current) features.add(`${before}>${name}`);
+      if (previous[0] === '^') for (const name of current) present.add(`^${name}`);
       previous = current;
     }
+    for (const last of previous) features.add(`${last}>$`);
   }
   for (const name of present) {
     features.add(name);

@@ -7,6 +7,7 @@ verdict:
     - reason: It asks whether a particular case meets or breaks a rule.
       phrases:
         - are|were we|they ... compliant|noncompliant|breach*|violat*|contravention|offside
+        - is|was|are our|my|the bank|firm|company|fund|branch compliant|noncompliant
         - am|was i ... compliant|noncompliant|breach*|violat*|offside
         - is|was this|that|it ... compliant|noncompliant|illegal|unlawful|lawful|reportable
         - is|was this|that|it a|an|in breach|violation|offence|offense|contravention
