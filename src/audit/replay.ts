@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { citationOf, type DocumentInfo, type Passage } from '../domain/documents.js';
+import { citationOf, type DocumentInfo, type Passage, referenceTo } from '../domain/documents.js';
 import { messageOf, PlainError } from '../domain/errors.js';
 import type { RecordedEvent } from '../domain/events.js';
 import type { Step } from '../domain/research.js';
@@ -77,7 +77,7 @@ async function rerunTable(step: Step, table: Passage, { archive, versionOf }: Re
   if (!version) return 'The library has no record of this version.';
   const path = soundOriginal(table.sha256, archive);
   // Its name and status are taken as they were then.
-  const document = { ...version, ...table };
+  const document = { ...version, ...referenceTo(table) };
   const beyondReplay = (): never => {
     throw new PlainError('A replay has only the table that was used.');
   };

@@ -7,12 +7,13 @@ import {
   shorten,
   type ThreadMessage,
 } from '../domain/attachments.js';
+import { listPages } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { sha256 } from '../domain/hash.js';
 import { type AttachedFile, attachFiles } from '../library/attached-shelf.js';
 import { readOffThread } from '../library/read/off-thread.js';
 import type { Shelf } from '../library/shelf.js';
-import { listPages } from '../tools/reading/excerpts.js';
+
 import { type Case, messageTs } from './case.js';
 import { keepFile, loadFile } from './files.js';
 import type { CaseStore } from './store.js';

@@ -62,7 +62,10 @@ function letterView(sentences: readonly string[][]): Set<string> {
 function classView(sentences: readonly string[][], setsTheScene: boolean): Set<string> {
   const features = new Set<string>();
   const length = sentences.flat().length;
-  const present = new Set([`length ${LENGTHS.findIndex((most) => length <= most)}`, ...(setsTheScene ? ['scene'] : [])]);
+  const present = new Set([
+    `length ${LENGTHS.findIndex((most) => length <= most)}`,
+    ...(setsTheScene ? ['scene'] : []),
+  ]);
   for (const words of sentences) {
     let previous = ['^'];
     for (const word of words) {
