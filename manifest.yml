@@ -14,8 +14,13 @@ features:
   slash_commands:
     - command: /countersign
       description: Help, your questions, the library and the compliance desk
-      usage_hint: help | status | docs | queue | publish | export
-      should_escape: false
+      usage_hint: help | status | docs | queue | standing | publish | erase | keep | export
+      should_escape: true
+  shortcuts:
+    - name: Ask Countersign
+      type: message
+      callback_id: ask
+      description: Ask about this message, privately
 oauth_config:
   scopes:
     bot:

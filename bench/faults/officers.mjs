@@ -69,5 +69,7 @@ export class Officers {
     const inputs = modal.blocks.filter(({ type }) => type === 'input').map(({ label }) => label.text);
     const typed = decision === 'edit' ? EDITED : REASON;
     await officer.submit(Object.fromEntries(inputs.map((label, index) => [label, index === 0 ? typed : ''])), modal);
+    // An edit comes back as a preview.
+    if (decision === 'edit' && officer.modal()) await officer.submit();
   }
 }

@@ -1,9 +1,18 @@
 import { DateTime, IANAZone } from 'luxon';
 import { type Case, CLOSED_STATES, isOpen, OPEN_STATES } from '../cases/case.js';
-import { UsageError } from '../domain/errors.js';
+import { FieldError } from '../domain/errors.js';
 
 /** What `outcome` may be: a state, any open state, or a kind of release. `approved` includes `edited`. */
-export const OUTCOMES = [...CLOSED_STATES, 'open', ...OPEN_STATES, 'unreviewed', 'approved', 'edited'] as const;
+export const OUTCOMES = [
+  ...CLOSED_STATES,
+  'open',
+  ...OPEN_STATES,
+  'unreviewed',
+  'approved',
+  'edited',
+  'standing',
+  'erased',
+] as const;
 
 /** Which cases an export holds. An absent field selects all. */
 export interface ExportFilter {
@@ -25,13 +34,9 @@ export interface ExportFilter {
 export type FilterField = keyof ExportFilter;
 export type FilterInput = { [Field in FilterField]?: string | null | undefined } & { timeZone: string };
 
-/** `field` lets a form show the message beside the input at fault. */
-export class FilterError extends UsageError {
-  constructor(
-    readonly field: FilterField | 'on',
-    problem: string,
-  ) {
-    super(`${field === 'timeZone' ? 'time zone' : field}: ${problem}`);
+export class FilterError extends FieldError {
+  constructor(field: FilterField | 'on', problem: string) {
+    super(field, `${field === 'timeZone' ? 'time zone' : field}: ${problem}`);
   }
 }
 
@@ -130,7 +135,13 @@ export function matchesCase({ user, channel, outcome }: ExportFilter, c: Case): 
   return (
     isAnyOf(user, [c.asker.id, c.asker.name]) &&
     isAnyOf(channel, [c.channel, c.channelName.replace(/^#/, '')]) &&
-    isAnyOf(outcome, [c.state, c.release, isOpen(c) ? 'open' : null, c.release === 'edited' ? 'approved' : null])
+    isAnyOf(outcome, [
+      c.state,
+      c.release,
+      isOpen(c) ? 'open' : null,
+      c.release === 'edited' ? 'approved' : null,
+      c.erased && 'erased',
+    ])
   );
 }
 

@@ -1,3 +1,4 @@
+import { scopeInWords } from '../cases/legal-holds.js';
 import { wasCleared } from '../checks/release.js';
 import { describeSource } from '../domain/documents.js';
 import type { EventData, EventType, RecordedEvent } from '../domain/events.js';
@@ -25,6 +26,7 @@ const RELEASES = {
   approved: 'Released on approval',
   edited: 'Released on approval, as edited',
   terminal: 'Released in a terminal (not an approval by compliance)',
+  standing: 'Released as a standing answer',
 };
 
 const DELIVERIES = { thread: 'to the thread', private: 'privately' };
@@ -71,6 +73,22 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'hold.tightened': ({ quorum, delivery }) => [
     `The policy became stricter: needing ${quorum} to approve, with the answer going ${DELIVERIES[delivery]}`,
   ],
+  'hold.joined': ({ from, draft, ...checks }) => [
+    `Joined the card of case ${from}, and took its draft`,
+    draft,
+    ...tellChecks(checks),
+  ],
+  'hold.separated': () => ['Moved from a shared card to its own'],
+  'hold.assigned': ({ to }) => [to ? `Assigned to ${personInWords(to)}` : 'Given back to the queue'],
+  'hold.extended': ({ expireAt }, time) => [`A pause ended; it now expires ${time(expireAt)}`],
+  'hold.replied': ({ change, reply, files }) => [
+    `The asker ${change} a reply, so any approval lapsed`,
+    reply,
+    list(
+      'Files',
+      files.map(({ name }) => name),
+    ),
+  ],
   'hold.reminded': () => ['Officers reminded'],
   'hold.escalated': ({ to }) => [`Escalated to ${to.join(', ')}`],
   'hold.queried': ({ question }) => ['Question to the asker', question],
@@ -79,10 +97,11 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'hold.marked': ({ mark }) => [`Marked: ${words(mark)}`],
   'hold.unmarked': () => ['Mark undone'],
   'draft.edited': ({ text, evidence }) => ['Draft edited', text, ...tellEvidence(evidence)],
-  'vote.cast': ({ decision, textHash, eligible, message, note }) => [
+  'vote.cast': ({ decision, textHash, eligible, message, note, sharedWith }) => [
     `Voted to ${decision} the text ${textHash.slice(0, 12)}`,
     message,
     note && `Note: ${note}`,
+    sharedWith && `Cast once, on the card that it shares with case ${sharedWith}.`,
     `Eligible to vote: ${eligible.join(', ')}`,
   ],
   'case.released': ({ release, text, textHash }) => [`${RELEASES[release]}: text ${textHash.slice(0, 12)}`, text],
@@ -127,10 +146,68 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   'approvers.resolved': () => ['Approvers looked up in Slack'],
   'examples.taken': ({ questions }) => [`${questions} marked questions taken as examples`],
   'format.changed': () => ['The record’s format changed'],
-  'case.erased': () => ['Erased'],
+  'standing.used': ({ answer, version, text, approvals, evidence }, time) => [
+    `Took the text of standing answer ${answer}, version ${version}`,
+    text,
+    list(
+      'Approved by',
+      approvals.map(({ by, at }) => `${personInWords(by)}, ${time(at)}`),
+    ),
+    ...tellEvidence(evidence),
+  ],
+  'standing.proposed': ({ version, text, wordings, place, reviewOn, quorum, evidence }) => [
+    `Standing answer proposed, version ${version}, needing ${quorum} to approve`,
+    text,
+    list('Wordings', wordings),
+    `${place ? `Only in ${place}. ` : ''}To be reviewed on ${reviewOn}.`,
+    ...tellEvidence(evidence),
+  ],
+  'standing.voted': ({ decision, version, eligible }) => [
+    `Voted to ${decision} version ${version} of the standing answer`,
+    null,
+    `Eligible to vote: ${eligible.join(', ')}`,
+  ],
+  'standing.suspended': ({ detail }) => ['Standing answer suspended', null, detail],
+  'standing.retired': () => ['Standing answer retired'],
+  'erasure.requested': ({ reason, keepUntil }) => [
+    'Erasure requested',
+    reason,
+    keepUntil && `Warned that the policy keeps it until ${keepUntil}.`,
+  ],
+  'erasure.voted': ({ decision }) => [`Voted to ${decision} the erasure`],
+  'case.erased': (data) => [erasureInWords(data)],
+  'erasure.finished': ({ unreached }) => ['Files and messages cleared', null, list('Out of reach', unreached)],
+  'keep.placed': ({ scope, reason }) => [`Legal hold put on ${scopeInWords(scope)}`, reason],
+  'keep.voted': ({ decision }) => [`Voted to ${decision} the lifting of a legal hold`],
+  'keep.lifted': ({ officers }) => [`Legal hold lifted by ${officers.map(personInWords).join(' and ')}`],
+  'retention.noticed': ({ cases }) => [`Notice given that ${cases} cases will be erased for their age`],
+  'retention.applied': ({ cases }) => [`${cases} cases erased for their age`],
+  'officer.marked': ({ officer, away }) => [`${personInWords(officer)} marked ${away ? 'away' : 'back'}`],
+  'case.recovered': (data, time) => [recoveryInWords(data, time), data.text],
+  'question.lost': (data) => [`Lost in a restore: ${lostInWords(data)}`],
+  'ledger.reconciled': ({ source }) => [`Compared with ${SOURCES[source]} after a restore`],
   'backup.made': ({ seq }) => [`Backup made at event ${seq}`],
   'ledger.restored': ({ backupAt }, time) => [`Restored from the backup of ${time(backupAt)}`],
 };
+
+export const SOURCES = { replaced_ledger: 'the replaced ledger', slack: 'Slack' };
+
+export function erasureInWords({ cause, officers }: EventData['case.erased']): string {
+  if (cause === 'retention') return 'Erased at the end of the retention period';
+  if (cause === 'restore') return 'Erased again after a restore';
+  return `Erased by ${officers.map(personInWords).join(' and ')}${cause === 'resubmission' ? ', with the same question’s other case' : ''}`;
+}
+
+export function recoveryInWords({ state, source, by, at }: EventData['case.recovered'], time: LocalTime): string {
+  const details = [by.length > 0 && ` by ${by.map(personInWords).join(' and ')}`, at && ` at ${time(at)}`]
+    .filter(Boolean)
+    .join('');
+  return `After the backup it was ${state}${details}, according to ${SOURCES[source]}`;
+}
+
+export function lostInWords({ reference, asker, channel, ts, state }: EventData['question.lost']): string {
+  return `${reference ? `case ${reference}, ` : ''}message ${channel}/${ts} from ${asker}${state ? `, which was ${state}` : ''}`;
+}
 
 /** A case's whole story, as `audit show` prints it and the report opens it. */
 export function storyOf(events: readonly RecordedEvent[], time: LocalTime): Entry[] {

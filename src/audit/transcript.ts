@@ -2,7 +2,7 @@ import { IllegalTransition } from '../cases/rules.js';
 import { foldCase } from '../cases/transition.js';
 import type { RecordedEvent } from '../domain/events.js';
 import type { LocalTime } from './local-time.js';
-import { STANDINGS, standingOf } from './outcome.js';
+import { OUTCOME_NAMES, outcomeOf } from './outcome.js';
 import { storyOf } from './story.js';
 
 /** A case as plain text. Recorded words are set behind a bar, so that none can pass for an event of their own. */
@@ -23,7 +23,7 @@ export function transcriptOf(events: readonly RecordedEvent[], time: LocalTime):
 function standingInWords(events: readonly RecordedEvent[]): string {
   try {
     const c = foldCase(events);
-    return c ? STANDINGS[standingOf(c)] : 'No question is recorded';
+    return c ? OUTCOME_NAMES[outcomeOf(c)] : 'No question is recorded';
   } catch (error) {
     if (error instanceof IllegalTransition) return `Its events break the rules. ${error.message}`;
     throw error;

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PlainError } from '../domain/errors.js';
+import { compactLedger } from '../ledger/compact.js';
 import { readSnapshot } from '../ledger/open.js';
 import { copyHome } from './backup/copy.js';
 import { writeExport } from './export/write.js';
 import { ZipWriter } from './export/zip.js';
 import { chunksOf, FileWriter, filesUnder } from './files.js';
+import { eraseInReplaced } from './restore/replaced.js';
 import { checkExportCases } from './verify/export-cases.js';
 import { verifyLedger } from './verify/ledger.js';
 import type { Trust, Verification } from './verify/verification.js';
@@ -16,6 +18,8 @@ const JOBS = {
   encryptFolder: async (job: { folder: string; outFile: string; recipients: string[] }): Promise<void> =>
     (await import('./backup/encrypted.js')).encryptFolder(job),
   checkExportCases,
+  compactLedger,
+  eraseInReplaced,
   verifyHome: ({ home, trust }: { home: string; trust: Trust }): Verification =>
     readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)),
   zipFolder: ({ folder, outFile }: { folder: string; outFile: string }): void => {

@@ -3,7 +3,10 @@ import { PlainError } from '../domain/errors.js';
 import type { CaseEvents, Delivery, Person, Release, ReviewCause, Verdict } from '../domain/events.js';
 import type { Checks } from '../domain/findings.js';
 import type { ActorStamp, Poll, Vote } from '../domain/quorum.js';
+import { countVotes } from '../domain/quorum.js';
 import type { Usage } from '../domain/research.js';
+import type { StandingAnswer } from './standing.js';
+import { inForce } from './standing.js';
 
 export const OPEN_STATES = ['queued', 'running', 'held'] as const;
 export const CLOSED_STATES = [
@@ -30,6 +33,10 @@ export interface Draft extends Checks {
   model: string;
   notices: string[];
   cautions?: string[];
+  /** On a shared card, the case whose research this is a copy of. */
+  from?: string;
+  /** Set when the text is a standing answer's. */
+  standing?: Omit<CaseEvents['standing.used'], 'text' | 'textHash' | 'evidence' | 'model'>;
 }
 
 export type CaseVote = CaseEvents['vote.cast'] & Vote;
@@ -37,16 +44,23 @@ export type CaseVote = CaseEvents['vote.cast'] & Vote;
 /** An officer's question to the asker. */
 export interface AskBack extends ActorStamp {
   question: string;
-  reply: CaseEvents['hold.answered'] | null;
+  replies: Reply[];
 }
+
+/** One of the asker's messages to compliance, as it now stands. */
+export type Reply = CaseEvents['hold.replied'] & { at: string };
 
 export type Hold = CaseEvents['case.held'] & {
   at: string;
+  card: string;
   /** Null until the card is delivered. */
   shown: (CaseEvents['hold.shown'] & { at: string }) | null;
   reminded: boolean;
   escalated: boolean;
   askBacks: AskBack[];
+  /** How often the replies have changed. A click names this, so that nobody votes on facts that they have not seen. */
+  facts: number;
+  assignee: Person | null;
   warnings: string[];
   /** An officer's mark that it need not have been held. */
   needless: ActorStamp | null;
@@ -68,6 +82,16 @@ export interface Ending {
   by: Person | null;
   cause: string | null;
   message: string | null;
+}
+
+/** An officer's request to erase the case. The first vote is their own. */
+export type ErasureRequest = CaseEvents['erasure.requested'] & { votes: Vote[] };
+
+export interface Erased extends Pick<CaseEvents['case.erased'], 'cause' | 'officers'> {
+  seq: number;
+  at: string;
+  /** What could not be cleared outside the ledger. Null until that work is finished. */
+  unreached: string[] | null;
 }
 
 /** A question and all that became of it. It is a fold of the case's events: see transition.ts. */
@@ -104,6 +128,12 @@ export type Case = CaseEvents['case.asked'] & {
   flags: (ActorStamp & { notice: string })[];
   helpful: string[];
   reviews: Review[];
+  /** The standing answer that was made from it. */
+  standing: StandingAnswer | null;
+  erasureRequests: ErasureRequest[];
+  erased: Erased | null;
+  /** Its state is known only at second hand, from after a restored backup. */
+  recovered: CaseEvents['case.recovered'] | null;
 };
 
 export function isOpen({ state }: Pick<Case, 'state'>): boolean {
@@ -120,13 +150,56 @@ export function holdOf({ hold }: Case): Hold {
   return hold;
 }
 
+export function standingOf({ standing }: Case): StandingAnswer {
+  if (!standing) throw new PlainError('The case has no standing answer.');
+  return standing;
+}
+
+export function releaseOnApproval({ edited, standing }: Pick<Draft, 'edited' | 'standing'>): Release {
+  return standing ? 'standing' : edited ? 'edited' : 'approved';
+}
+
 export function pollOf(c: Case): Poll<CaseVote> {
   return { quorum: holdOf(c).quorum, interested: [c.asker.id], votes: c.votes };
 }
 
 /** Compliance has asked the asker something, and has no reply yet. */
 export function awaitsReply(c: Case): boolean {
-  return c.state === 'held' && c.hold?.askBacks.at(-1)?.reply === null;
+  return c.state === 'held' && c.hold?.askBacks.at(-1)?.replies.length === 0;
+}
+
+export function repliesOf({ hold }: Case): Reply[] {
+  return hold?.askBacks.flatMap(({ replies }) => replies) ?? [];
+}
+
+/** The tier whose approvers answer for the case. Null for a routine answer. */
+export function tierOf({ hold, draft }: Case): string | null {
+  return hold?.tier ?? draft?.standing?.tier ?? null;
+}
+
+/** The outbox key of the case's card, which it may share. */
+export function cardKey({ id, hold }: Case): string {
+  return `card:${hold?.card ?? id}`;
+}
+
+export const OFFICERS_TO_ERASE = 2;
+
+/** The votes on the latest request to erase the case. */
+export function erasurePollOf({ asker, erasureRequests }: Case): Poll {
+  return { quorum: OFFICERS_TO_ERASE, interested: [asker.id], votes: erasureRequests.at(-1)?.votes ?? [] };
+}
+
+export function openErasureRequest(c: Case): ErasureRequest | null {
+  return !c.erased && countVotes(erasurePollOf(c)) === 'open' ? (c.erasureRequests.at(-1) ?? null) : null;
+}
+
+/** When periods of keeping begin. Null while the case is open, or lives on as a standing answer. */
+export function lastChangedAt({ ending, retraction, standing }: Case): string | null {
+  if (!ending || (standing && inForce(standing))) return null;
+  return [ending.at, retraction?.at, standing?.suspension?.at, standing?.retired?.at].reduce<string>(
+    (latest, at) => (at && at > latest ? at : latest),
+    '',
+  );
 }
 
 /** The answer goes to the asker alone, and the thread is not already theirs alone. */
@@ -139,9 +212,12 @@ export function hasOwnContext(c: Case): boolean {
   return c.attachments.length + c.files.length > 0 || c.thread !== messageTs(c) || c.continues !== undefined;
 }
 
-/** What every answer says about who wrote it. `model` is provider/name. */
-export function authorship(model: string): string {
-  return model.startsWith('offline/')
+/** What every answer says about who wrote it. */
+export function authorship({ model, edited, standing }: Pick<Draft, 'model' | 'edited' | 'standing'>): string {
+  const isOffline = model.startsWith('offline/');
+  if (edited || standing?.edited)
+    return `Written by compliance, from ${isOffline ? 'an automated' : 'an AI-written'} draft.`;
+  return isOffline
     ? 'Automated answer from an AI tool. No language model wrote it: it is made of quotations and tool results.'
     : 'AI-written.';
 }

@@ -13,8 +13,7 @@ import { sha256 } from '../domain/hash.js';
 import { type AttachedFile, attachFiles } from '../library/attached-shelf.js';
 import { readOffThread } from '../library/read/off-thread.js';
 import type { Shelf } from '../library/shelf.js';
-
-import { type Case, messageTs } from './case.js';
+import { type Case, messageTs, repliesOf } from './case.js';
 import { keepFile, loadFile } from './files.js';
 import type { CaseStore } from './store.js';
 import { earlierInThread, isTakenBack, quotedBy } from './thread.js';
@@ -122,7 +121,7 @@ async function readMessages({ cases, source, c }: Gathering): Promise<{ messages
 
 /** The asker's messages that belong to a case: its question, and any replies to compliance. */
 function messagesOf(c: Case): string[] {
-  return [messageTs(c), ...(c.hold?.askBacks.flatMap(({ reply }) => reply?.ts ?? []) ?? [])];
+  return [messageTs(c), ...repliesOf(c).flatMap(({ ts }) => ts ?? [])];
 }
 
 export function withinLimits(all: readonly PostedMessage[], opening: string): { kept: PostedMessage[]; cut: boolean } {
@@ -140,8 +139,8 @@ export function withinLimits(all: readonly PostedMessage[], opening: string): { 
 }
 
 /** The question's own files, and then the thread's, the latest first. */
-function listFiles({ cases, c, earlier }: Gathering, messages: readonly PostedMessage[]): Wanted[] {
-  const standing = earlier.filter((other) => !isTakenBack(cases, other));
+function listFiles({ c, earlier }: Gathering, messages: readonly PostedMessage[]): Wanted[] {
+  const standing = earlier.filter((other) => !isTakenBack(other));
   const filesOf = (owner: Case) => owner.files.map((file) => ({ file, keptBy: owner.id, ts: messageTs(owner) }));
   // A colleague's file is kept by the first case to read it.
   const firstReader = ({ id }: Attachment): Case =>

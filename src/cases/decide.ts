@@ -3,15 +3,24 @@ import type { Evidence } from '../domain/findings.js';
 import { sha256 } from '../domain/hash.js';
 import { addVote, checkVote, countVotes, lapseApprovals, type Poll } from '../domain/quorum.js';
 import { type Refusal, refuse } from '../domain/refusal.js';
-import { awaitsReply, type Case, draftOf, holdOf, pollOf } from './case.js';
+import type { Draft } from './case.js';
+import { awaitsReply, type Case, draftOf, holdOf, pollOf, releaseOnApproval } from './case.js';
 import { noQuorum } from './holding.js';
 import { isAllowedIn } from './rules.js';
 
-/** What a person can ask to do to a case. `textHash` names the text that the officer was shown. */
+/** What a card showed the officer: the hash of its text, and the count of changes to the asker's replies. */
+export interface Seen {
+  textHash: string;
+  facts?: number;
+}
+
+/** What a person can ask to do to a case. */
 export type Command =
-  | { action: 'approve'; textHash: string }
-  | { action: 'edit'; textHash: string; text: string; evidence: Evidence }
-  | { action: 'reject'; textHash: string; message: string; note: string; noteHidden: boolean }
+  | ({ action: 'approve' } & Seen)
+  | ({ action: 'edit'; text: string; evidence: Evidence } & Seen)
+  | ({ action: 'reject'; message: string; note: string; noteHidden: boolean } & Seen)
+  | ({ action: 'use standing answer'; use: CaseEvents['standing.used'] } & Seen)
+  | { action: 'assign'; to: Person | null }
   | { action: 'ask back'; question: string }
   | { action: 'mark' }
   | { action: 'unmark' }
@@ -19,7 +28,7 @@ export type Command =
   | { action: 'review'; review: string; verdict: Exclude<Verdict, 'retracted'> }
   | { action: 'withdraw' }
   | { action: 'resubmit' }
-  | { action: 'reply'; reply: string; ts: string | null }
+  | { action: 'reply'; reply: string }
   | { action: 'feedback' }
   | { action: 'report'; review: string; problem: string; channel: string };
 
@@ -38,9 +47,13 @@ export interface Circumstances {
 export type Decided = CaseFact & { byBot?: true };
 export type Decision = Decided[] | Refusal;
 
-interface Terms {
+interface Conditions {
   /** A `reader` is anyone who may use the bot. */
   role: 'officer' | 'asker' | 'reader';
+  /** It is done to every case that shares the card. */
+  wholeCard?: true;
+  /** It names what the officer was shown. */
+  isVote?: true;
   /** Why the case, as it stands, does not allow it. */
   barrier: (c: Case) => Refusal | null;
 }
@@ -49,10 +62,14 @@ const whileHeld = (c: Case): Refusal | null => requireState(c, 'held');
 const whileReleased = (c: Case): Refusal | null => requireState(c, 'released');
 const unless = (allowed: boolean, message: string): Refusal | null => (allowed ? null : refuse('wrong_state', message));
 
-export const ACTIONS: Record<Action, Terms> = {
-  approve: { role: 'officer', barrier: whileHeld },
-  edit: { role: 'officer', barrier: whileHeld },
-  reject: { role: 'officer', barrier: whileHeld },
+const VOTE: Conditions = { role: 'officer', wholeCard: true, isVote: true, barrier: whileHeld };
+
+export const ACTIONS: Record<Action, Conditions> = {
+  approve: VOTE,
+  edit: VOTE,
+  reject: VOTE,
+  'use standing answer': VOTE,
+  assign: { role: 'officer', wholeCard: true, barrier: whileHeld },
   'ask back': {
     role: 'officer',
     barrier: (c) =>
@@ -60,23 +77,26 @@ export const ACTIONS: Record<Action, Terms> = {
   },
   mark: {
     role: 'officer',
-    barrier: ({ hold, state }) =>
+    barrier: ({ hold, state, erased }) =>
       unless(
-        hold?.needless === null && isAllowedIn(state, 'hold.marked'),
+        hold?.needless === null && !erased && isAllowedIn(state, 'hold.marked'),
         'This case is already marked, or was stopped for good reason.',
       ),
   },
   unmark: { role: 'officer', barrier: ({ hold }) => unless(Boolean(hold?.needless), 'This case is not marked.') },
-  retract: { role: 'officer', barrier: whileReleased },
+  retract: { role: 'officer', wholeCard: true, barrier: whileReleased },
   review: { role: 'officer', barrier: ({ reviews }) => unless(reviews.length > 0, 'There is no such review.') },
   withdraw: { role: 'asker', barrier: whileHeld },
   resubmit: {
     role: 'asker',
     barrier: (c) =>
       unless(c.state === 'expired', 'Only an expired question can be resubmitted.') ??
-      unless(!c.amended, 'Your message has changed since you asked. Please ask again in a new one.'),
+      unless(!c.amended && !c.erased, 'Your question has changed since you asked. Please ask again in a new message.'),
   },
-  reply: { role: 'asker', barrier: (c) => whileHeld(c) ?? unless(awaitsReply(c), 'You have already replied.') },
+  reply: {
+    role: 'asker',
+    barrier: (c) => whileHeld(c) ?? unless(holdOf(c).askBacks.length > 0, 'Compliance has asked you nothing.'),
+  },
   feedback: { role: 'reader', barrier: whileReleased },
   report: { role: 'reader', barrier: whileReleased },
 };
@@ -89,24 +109,32 @@ export function can(c: Case, action: Action): boolean {
 /** Why this person may not take the action now. A click that only opens a form is checked this far. */
 export function checkAction(
   c: Case,
-  { action, textHash }: { action: Action; textHash?: string },
+  { action, textHash, facts = 0 }: { action: Action } & Partial<Seen>,
   { by, eligible, stopped }: Circumstances,
 ): Refusal | null {
-  const { role, barrier } = ACTIONS[action];
+  const { role, barrier, isVote } = ACTIONS[action];
   const wrongPerson = role === 'officer' ? checkOfficer(c, by, eligible) : role === 'asker' ? checkAsker(c, by) : null;
   const refusal = wrongPerson ?? barrier(c);
   if (refusal) return refusal;
   if (action === 'report' && c.reviews.some(({ openedBy, closed }) => openedBy?.id === by.id && !closed)) {
     return refuse('repeated', 'You have already reported this answer, and compliance has your report.');
   }
-  if (action !== 'approve' && action !== 'edit' && action !== 'reject') return null;
+  if (stopped && action === 'resubmit') return refuse('paused', `${stopped} Resubmit when it has resumed.`);
+  if (!isVote) return null;
   if (stopped) return refuse('paused', `${stopped} Nothing can be decided until it resumes.`);
-  if (textHash === draftOf(c).hash) return null;
-  return refuse('outdated', 'The draft has been edited since you saw it. Read the card again, then decide.');
+  const stale = (what: string): Refusal =>
+    refuse('outdated', `${what} since you saw it. Read the card again, then decide.`);
+  if (textHash !== draftOf(c).hash) return stale('The draft has been edited');
+  return facts === holdOf(c).facts ? null : stale('The asker’s reply has changed');
 }
 
-export function checkOfficer(c: Case, { id }: Person, eligible: readonly string[]): Refusal | null {
-  if (id === c.asker.id)
+export function checkOfficer(
+  c: Case,
+  { id }: Person,
+  eligible: readonly string[],
+  askers: readonly string[] = [c.asker.id],
+): Refusal | null {
+  if (askers.includes(id))
     return refuse('own_request', 'You asked this question, so another approver must deal with it.');
   if (eligible.includes(id)) return null;
   return refuse('not_approver', `You are not an approver for ${c.hold ? `the tier “${c.hold.tier}”` : 'this case'}.`);
@@ -122,7 +150,14 @@ export function decide(c: Case, command: Command, circumstances: Circumstances):
   if (refusal) return refusal;
   switch (command.action) {
     case 'approve':
-      return approve(pollOf(c), { ...draftOf(c), edited: draftOf(c).edited !== null }, circumstances);
+      return approve(pollOf(c), draftOf(c), circumstances);
+    case 'use standing answer': {
+      const { use } = command;
+      const taken = { text: use.text, hash: use.textHash, edited: null, standing: use };
+      return replaceAndApprove(c, { type: 'standing.used', data: use }, taken, circumstances);
+    }
+    case 'assign':
+      return [{ type: 'hold.assigned', data: { to: command.to } }];
     case 'edit':
       return given(command.text, 'the text of the answer', (text) => edit(c, { ...command, text }, circumstances));
     case 'reject':
@@ -150,7 +185,9 @@ export function decide(c: Case, command: Command, circumstances: Circumstances):
       // It opens a new case, and leaves this one as it is.
       return [];
     case 'reply':
-      return given(command.reply, 'a reply', (reply) => [{ type: 'hold.answered', data: { reply, ts: command.ts } }]);
+      return given(command.reply, 'a reply', (reply) => [
+        { type: 'hold.replied', data: { change: 'sent', reply, ts: null, files: [] } },
+      ]);
     case 'feedback':
       return c.helpful.includes(circumstances.by.id) ? [] : [{ type: 'feedback.given', data: { helpful: true } }];
     case 'report':
@@ -160,11 +197,10 @@ export function decide(c: Case, command: Command, circumstances: Circumstances):
   }
 }
 
-function approve(
-  poll: Poll,
-  { text, hash: textHash, edited }: { text: string; hash: string; edited: boolean },
-  { by, eligible }: Circumstances,
-): Decision {
+type Approved = Pick<Draft, 'text' | 'hash' | 'edited' | 'standing'>;
+
+function approve(poll: Poll, draft: Approved, { by, eligible }: Circumstances): Decision {
+  const { text, hash: textHash } = draft;
   if (checkVote(poll, { voter: by.id, decision: 'approve', eligible })) {
     return refuse('repeated', 'You have already approved this text. It is waiting for another approver.');
   }
@@ -172,7 +208,7 @@ function approve(
   const vote: Decided = { type: 'vote.cast', data };
   const votes = addVote(poll.votes, { decision: 'approve', by, at: '', lapsed: false }, eligible);
   if (countVotes({ ...poll, votes }) === 'approved') {
-    return [vote, { type: 'case.released', data: { text, textHash, release: edited ? 'edited' : 'approved' } }];
+    return [vote, { type: 'case.released', data: { text, textHash, release: releaseOnApproval(draft) } }];
   }
   if (eligible.length >= poll.quorum) return [vote];
   return [vote, { type: 'case.failed', data: noQuorum(poll.quorum, eligible.length), byBot: true }];
@@ -181,11 +217,19 @@ function approve(
 /** Replaces the draft and approves the new text. An edit that changes nothing is a plain approval. */
 function edit(c: Case, command: Extract<Command, { action: 'edit' }>, circumstances: Circumstances): Decision {
   const { text, textHash, evidence } = command;
-  if (text === draftOf(c).text.trim()) return decide(c, { action: 'approve', textHash }, circumstances);
-  const poll = { quorum: holdOf(c).quorum, interested: [c.asker.id], votes: lapseApprovals(c.votes) };
-  const approval = approve(poll, { text, hash: sha256(text), edited: true }, circumstances);
-  if (!Array.isArray(approval)) return approval;
-  return [{ type: 'draft.edited', data: { text, replaces: textHash, evidence } }, ...approval];
+  if (text === draftOf(c).text.trim()) return approve(pollOf(c), draftOf(c), circumstances);
+  const edited = { text, hash: sha256(text), edited: { by: circumstances.by, at: '' } };
+  return replaceAndApprove(
+    c,
+    { type: 'draft.edited', data: { text, replaces: textHash, evidence } },
+    edited,
+    circumstances,
+  );
+}
+
+function replaceAndApprove(c: Case, replacement: Decided, draft: Approved, circumstances: Circumstances): Decision {
+  const approval = approve({ ...pollOf(c), votes: lapseApprovals(c.votes) }, draft, circumstances);
+  return Array.isArray(approval) ? [replacement, ...approval] : approval;
 }
 
 /** A retraction also settles each open review of the answer. */
@@ -205,6 +249,7 @@ function closeReview(c: Case, { review, verdict }: Extract<Command, { action: 'r
 }
 
 function requireState(c: Case, state: 'held' | 'released'): Refusal | null {
+  if (c.erased) return refuse('wrong_state', 'This case has been erased. Nothing was changed.');
   if (c.state === state) return null;
   const by = (c.retraction ?? c.ending)?.by;
   const already = c.ending ? `is already ${c.state}${by ? `, by ${by.name}` : ''}` : `is not ${state}`;

@@ -1,6 +1,6 @@
 import type { Person } from '../domain/events.js';
 import type { Policy, Tier } from '../policy/policy.js';
-import { type Case, TERMINAL } from './case.js';
+import { type Case, TERMINAL, tierOf } from './case.js';
 
 export interface Member extends Person {
   guest: boolean;
@@ -42,7 +42,7 @@ export async function eligibleFor(directory: Directory, tier: Tier, c: Case): Pr
 
 /** Where officers take a second look at a released case. */
 export function reviewChannel(policy: Policy, c: Case): string {
-  return tierNamed(policy, c.hold?.tier).channel ?? TERMINAL;
+  return tierNamed(policy, tierOf(c)).channel ?? TERMINAL;
 }
 
 export function complianceChannels({ tiers }: Policy): string[] {

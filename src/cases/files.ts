@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { KeptFile } from '../domain/attachments.js';
+import type { Attachment, KeptFile } from '../domain/attachments.js';
 import { referenceTo } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { sha256 } from '../domain/hash.js';
@@ -9,6 +9,7 @@ import { caseFolder } from '../ledger/home.js';
 import type { AttachedFile } from '../library/attached-shelf.js';
 import type { Archive, Shelf } from '../library/shelf.js';
 import type { Case } from './case.js';
+import { repliesOf } from './case.js';
 
 // A case's attachments on disk. Each is kept with its reading, so that a follow-up need not read a scan again.
 
@@ -78,4 +79,13 @@ export function pagesFor(home: string, c: Case, below: Pick<Shelf, 'page'>): Pic
       return { ...referenceTo({ ...about, attached: true }), page, printedPage, section: null, ocr, text };
     },
   };
+}
+
+/** The files that an officer can open from a case's card: those that were read, then those sent in replies. */
+export function filesOn(c: Case): { name: string; file: KeptFile | Attachment }[] {
+  const replied = repliesOf(c).flatMap(({ files }) => files);
+  return [
+    ...(c.context?.files ?? []).map((file) => ({ name: file.doc, file })),
+    ...replied.map((file) => ({ name: file.name, file })),
+  ];
 }

@@ -24,6 +24,6 @@ export class Pause {
   withholds(c: Case): boolean {
     if (c.state !== 'released') return false;
     const mode = this.mode();
-    return mode === 'answer_nothing' || (mode === 'hold_all' && c.release === 'unreviewed');
+    return mode === 'answer_nothing' || (mode === 'hold_all' && !c.hold);
   }
 }

@@ -2,14 +2,17 @@ import type { Database } from 'better-sqlite3';
 import { PlainError } from '../domain/errors.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { ProjectedTable, type Projection } from '../ledger/projection.js';
-import { type Case, dueAt } from './case.js';
+import { type Case, dueAt, lastChangedAt } from './case.js';
+import { subjectWords } from './likeness.js';
 import { isCaseEvent } from './rules.js';
+import { questionKey } from './same-question.js';
+import { inForce, statusOf } from './standing.js';
 import { transition } from './transition.js';
 
 const cases: Projection<Case> = {
   table: 'cases',
   // The body is the whole `Case`, so a change to its fields or to the fold raises this too.
-  version: 3,
+  version: 4,
   schema: `
     CREATE TABLE cases (
       seq INTEGER PRIMARY KEY,
@@ -23,14 +26,25 @@ const cases: Projection<Case> = {
       held_at TEXT,
       due_at TEXT,
       cost_usd REAL NOT NULL,
+      card TEXT,
+      waiting_key TEXT,
+      closed_at TEXT,
+      standing_from TEXT,
+      erasing INTEGER,
       body TEXT NOT NULL,
       UNIQUE (channel, ts)
     ) STRICT;
     CREATE INDEX cases_by_thread ON cases (channel, thread);
     CREATE INDEX cases_by_asker ON cases (asker, asked_at, state);
+    CREATE INDEX cases_by_asker_in_order ON cases (asker);
     CREATE INDEX cases_by_state ON cases (state);
     CREATE INDEX cases_held ON cases (held_at) WHERE held_at IS NOT NULL;
     CREATE INDEX cases_due ON cases (due_at) WHERE due_at IS NOT NULL;
+    CREATE INDEX cases_by_card ON cases (card) WHERE card IS NOT NULL;
+    CREATE INDEX cases_waiting ON cases (waiting_key) WHERE waiting_key IS NOT NULL;
+    CREATE INDEX cases_closed ON cases (closed_at) WHERE closed_at IS NOT NULL;
+    CREATE INDEX cases_by_standing ON cases (standing_from) WHERE standing_from IS NOT NULL;
+    CREATE INDEX cases_erasing ON cases (erasing) WHERE erasing IS NOT NULL;
     CREATE INDEX cases_paid ON cases (asked_at, cost_usd) WHERE cost_usd > 0`,
   key: ['seq'],
   json: ['body'],
@@ -47,6 +61,11 @@ const cases: Projection<Case> = {
       held_at: c.hold?.at ?? null,
       due_at: dueAt(c),
       cost_usd: c.chargedUsd,
+      card: c.hold?.card ?? null,
+      waiting_key: c.state === 'held' && c.origin === 'slack' ? questionKey(c.question) : null,
+      closed_at: c.erased ? null : lastChangedAt(c),
+      standing_from: c.draft?.standing?.answer ?? null,
+      erasing: c.erased?.unreached === null ? c.erased.seq : null,
       body: JSON.stringify(c),
     },
   ],
@@ -68,7 +87,7 @@ const citations: Projection<Case> = {
 
 const reviews: Projection<Case> = {
   table: 'reviews',
-  version: 3,
+  version: 4,
   schema: `
     CREATE TABLE reviews (
       review TEXT NOT NULL,
@@ -79,6 +98,7 @@ const reviews: Projection<Case> = {
       PRIMARY KEY (review, case_id)
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX reviews_by_cause ON reviews (cause, opened_at);
+    CREATE INDEX reviews_by_state ON reviews (review, open);
     CREATE INDEX reviews_open ON reviews (case_id) WHERE open = 1`,
   key: ['review', 'case_id'],
   rows: (c) =>
@@ -91,21 +111,55 @@ const reviews: Projection<Case> = {
     })),
 };
 
-/** Finds decided cases by the words of their questions. */
+/** Finds decided cases by the words of their questions. A shared card counts once. */
 const precedents: Projection<Case> = {
   table: 'precedents',
-  version: 2,
-  schema: `CREATE VIRTUAL TABLE precedents USING fts5 (question, tokenize = 'porter unicode61')`,
-  key: ['rowid'],
-  rows: ({ origin, hold, state, seq, question }) => {
-    const decided = origin === 'slack' && hold && ['released', 'rejected', 'retracted'].includes(state);
-    return decided ? [{ rowid: seq, question }] : [];
+  version: 3,
+  schema:
+    'CREATE TABLE precedents (word TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (word, seq)) STRICT, WITHOUT ROWID',
+  key: ['word', 'seq'],
+  rows: ({ state, votes, erased, recovered, seq, question }) => {
+    const decided = ['released', 'rejected', 'retracted'].includes(state) && votes.length > 0 && !recovered;
+    return decided && !erased && !votes.at(-1)?.sharedWith
+      ? Array.from(subjectWords(question), (word) => ({ word, seq }))
+      : [];
+  },
+};
+
+const standingAnswers: Projection<Case> = {
+  table: 'standing_answers',
+  version: 1,
+  schema: `
+    CREATE TABLE standing_answers (seq INTEGER PRIMARY KEY, tier TEXT NOT NULL, status TEXT NOT NULL, review_on TEXT, words TEXT NOT NULL) STRICT;
+    CREATE INDEX standing_due ON standing_answers (review_on) WHERE review_on IS NOT NULL`,
+  key: ['seq'],
+  rows: ({ seq, standing }) => {
+    if (!standing) return [];
+    const { tier, wordings, text } = standing.approved ?? standing.latest;
+    const words = [...wordings, text].join(' ').toLowerCase();
+    return [{ seq, tier, status: statusOf(standing), review_on: inForce(standing)?.reviewOn ?? null, words }];
+  },
+};
+
+/** Finds the standing answers in force: by a whole wording, written after "=", and by each word of one. */
+const standingWordings: Projection<Case> = {
+  table: 'standing_wordings',
+  version: 1,
+  schema:
+    'CREATE TABLE standing_wordings (word TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (word, seq)) STRICT, WITHOUT ROWID',
+  key: ['word', 'seq'],
+  rows: ({ seq, standing }) => {
+    const wordings = inForce(standing)?.wordings ?? [];
+    const words = wordings.flatMap((wording) => [`=${questionKey(wording)}`, ...subjectWords(wording)]);
+    return Array.from(new Set(words), (word) => ({ word, seq }));
   },
 };
 
 /** Every table that is derived from cases. Verification checks each of them against the events. */
 export function caseTables(db: Database): ProjectedTable<Case>[] {
-  return [cases, citations, reviews, precedents].map((projection) => new ProjectedTable(db, projection));
+  return [cases, citations, reviews, precedents, standingAnswers, standingWordings].map(
+    (projection) => new ProjectedTable(db, projection),
+  );
 }
 
 /** Makes again each table that another release wrote. A kill part-way leaves the old ones, and it starts again. */
@@ -123,7 +177,7 @@ export function rebuildOutdated(ledger: Ledger, tables: readonly ProjectedTable<
 }
 
 /** A damaged case must not keep the home from opening. It stops at the fault, which verification then reports. */
-function foldWhatIsLawful(ledger: Ledger, id: string): Case | null {
+export function foldWhatIsLawful(ledger: Pick<Ledger, 'eventsOf'>, id: string): Case | null {
   let c: Case | null = null;
   try {
     for (const event of ledger.eventsOf(id)) if (isCaseEvent(event)) c = transition(c, event);

@@ -2,7 +2,20 @@ import type { Statement } from 'better-sqlite3';
 import { PlainError } from '../domain/errors.js';
 import type { Step } from '../domain/research.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { type Case, type CaseState, TERMINAL } from './case.js';
+import { type Case, type CaseState, lastChangedAt, TERMINAL } from './case.js';
+import { likeliest, USES_A_WORD } from './likeness.js';
+import { questionKey } from './same-question.js';
+
+/** One page of a list. The first is 1, and a number past the end gives the last. */
+export interface Page {
+  number: number;
+  size: number;
+}
+
+export function slicePage<Item>(all: readonly Item[], { number, size }: Page): Item[] {
+  const start = (Math.min(number, Math.ceil(all.length / size)) - 1) * size;
+  return all.slice(start, start + size);
+}
 
 /** A queued case, without the bulk that the work queue does not need. */
 export interface QueuedCase {
@@ -59,6 +72,17 @@ export class CaseQueries {
     return this.prepared(sql).all(TERMINAL) as QueuedCase[];
   }
 
+  /** What a person's own list shows: their latest questions, and any older ones that are still open. Newest first. */
+  listedFor(user: string, latest: number): Case[] {
+    const open = this.where(
+      `state IN ('queued', 'running', 'held') AND +asker = ? ORDER BY seq DESC LIMIT ?`,
+      user,
+      2 * latest,
+    );
+    const all = new Map([...this.askedBy(user, latest), ...open].map((c) => [c.id, c]));
+    return [...all.values()].sort((a, b) => b.seq - a.seq);
+  }
+
   /** Newest first. */
   askedBy(user: string, limit: number): Case[] {
     return this.where('asker = ? ORDER BY seq DESC LIMIT ?', user, limit);
@@ -82,8 +106,75 @@ export class CaseQueries {
     return this.where('held_at >= ? AND channel != ? ORDER BY held_at DESC LIMIT ?', time, TERMINAL, limit);
   }
 
-  citing(sha256: string): Case[] {
-    return this.where('id IN (SELECT case_id FROM citations WHERE sha256 = ?) ORDER BY seq', sha256);
+  /** The ids of the cases that cite this version of a document. */
+  citing(sha256: string): string[] {
+    return this.column('SELECT case_id FROM citations WHERE sha256 = ?', sha256);
+  }
+
+  /** Every case that is or was decided on this card, oldest first. */
+  onCard(card: string): Case[] {
+    return this.where('card = ? ORDER BY seq', card);
+  }
+
+  /** Held cases whose question is the same, oldest first. */
+  waitingWithQuestion(question: string): Case[] {
+    return this.where('waiting_key = ? ORDER BY seq', questionKey(question));
+  }
+
+  waitingCards(): { card: string; question: string }[] {
+    const sql = 'SELECT DISTINCT card, waiting_key AS question FROM cases WHERE waiting_key IS NOT NULL';
+    return this.prepared(sql).all() as { card: string; question: string }[];
+  }
+
+  /** Cases that closed in a period and are not erased, terminal ones too, in that order. `after` ended the last page. */
+  closedBetween(from: string, to: string, { after, limit }: { after?: Case | undefined; limit: number }): Case[] {
+    const start = after ? [lastChangedAt(after), after.seq] : [from, 0];
+    return this.where(
+      '(closed_at, seq) > (?, ?) AND closed_at < ? ORDER BY closed_at, seq LIMIT ?',
+      ...start,
+      to,
+      limit,
+    );
+  }
+
+  /** Cases erased by this event or an earlier one, whose files and messages are still to be cleared. */
+  beingErased(seq: number, limit: number): Case[] {
+    return this.where('erasing <= ? ORDER BY erasing LIMIT ?', seq, limit);
+  }
+
+  /** The cases whose standing answer is in force and has this question among its wordings, newest first. */
+  standingFor(question: string): Case[] {
+    const answering = 'SELECT seq FROM standing_wordings WHERE word = ?';
+    return this.where(`seq IN (${answering}) ORDER BY seq DESC`, `=${questionKey(question)}`);
+  }
+
+  /** The same, for wordings that share the most words with it. */
+  standingLike(question: string, limit: number): Case[] {
+    return this.like('standing_wordings', question, limit);
+  }
+
+  /** The ids of the cases whose standing answer is in force, and is to be reviewed by this day. */
+  standingDueBy(day: string): string[] {
+    return this.column('SELECT id FROM standing_answers CROSS JOIN cases USING (seq) WHERE review_on <= ?', day);
+  }
+
+  /** The cases of the standing answers in these tiers that have all these words. Those that need an officer come first. */
+  searchStanding(
+    words: readonly string[],
+    hasTier: (tier: string) => boolean,
+    page: Page,
+  ): { found: Case[]; total: number } {
+    const sql = `SELECT seq, tier FROM standing_answers
+      WHERE NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(words, value))
+      ORDER BY status NOT IN ('suspended', 'proposed'), status != 'in_force', seq DESC`;
+    const rows = this.prepared(sql).all(JSON.stringify(words)) as { seq: number; tier: string }[];
+    const all = rows.filter(({ tier }) => hasTier(tier));
+    return { found: slicePage(all, page).flatMap(({ seq }) => this.where('seq = ?', seq)), total: all.length };
+  }
+
+  /** The ids of the cases that were given the standing answer made from this one. */
+  givenStanding(id: string): string[] {
+    return this.column('SELECT id FROM cases WHERE standing_from = ?', id);
   }
 
   /** Oldest first. */
@@ -98,16 +189,23 @@ export class CaseQueries {
     return this.where(`id IN (${picked})`, time, limit);
   }
 
-  /** The answers of one review or recall, oldest first. */
-  underReview(review: string): Case[] {
-    return this.where('id IN (SELECT case_id FROM reviews WHERE review = ?) ORDER BY seq', review);
+  /** The ids of the answers of one review or recall: those that still need a verdict, or the others. */
+  underReview(review: string, open: boolean, limit = -1): string[] {
+    return this.column(
+      'SELECT case_id FROM reviews WHERE review = ? AND open = ? LIMIT ?',
+      review,
+      Number(open),
+      limit,
+    );
   }
 
-  /** Decided cases whose questions best match these words, newest first. */
-  decidedWithWords(words: readonly string[], limit: number): Case[] {
-    const match = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(' OR ');
-    const best = 'SELECT rowid FROM precedents(?) ORDER BY rank, rowid DESC LIMIT ?';
-    return this.where(`seq IN (${best}) ORDER BY seq DESC`, match, limit);
+  countUnderReview(review: string): number {
+    return this.number('SELECT count(*) FROM reviews WHERE review = ?', review);
+  }
+
+  /** Decided cases whose questions share the most words with this one. */
+  decidedLike(question: string, limit: number): Case[] {
+    return this.like('precedents', question, limit);
   }
 
   /** In US dollars, terminal cases too. */
@@ -123,13 +221,13 @@ export class CaseQueries {
   }
 
   askers(): string[] {
-    return this.prepared('SELECT DISTINCT asker FROM cases WHERE channel != ?').pluck().all(TERMINAL) as string[];
+    return this.column('SELECT DISTINCT asker FROM cases WHERE channel != ?', TERMINAL);
   }
 
   /** Wherever the bot has been asked, the latest first. */
   channels(): string[] {
     const sql = 'SELECT channel FROM cases WHERE channel != ? GROUP BY channel ORDER BY max(seq) DESC';
-    return this.prepared(sql).pluck().all(TERMINAL) as string[];
+    return this.column(sql, TERMINAL);
   }
 
   /** The steps of the case's latest run. */
@@ -141,9 +239,7 @@ export class CaseQueries {
 
   /** How far a background job has got. */
   bookmark(name: string): string | null {
-    return (
-      (this.prepared('SELECT value FROM bookmarks WHERE name = ?').pluck().get(name) as string | undefined) ?? null
-    );
+    return this.column('SELECT value FROM bookmarks WHERE name = ?', name)[0] ?? null;
   }
 
   setBookmark(name: string, value: string): void {
@@ -151,10 +247,19 @@ export class CaseQueries {
   }
 
   private where(clause: string, ...parameters: unknown[]): Case[] {
-    const bodies = this.prepared(`SELECT body FROM cases WHERE ${clause}`)
+    return this.column(`SELECT body FROM cases WHERE ${clause}`, ...parameters).map((body): Case => JSON.parse(body));
+  }
+
+  private like(table: 'precedents' | 'standing_wordings', question: string, limit: number): Case[] {
+    const latest = `SELECT seq FROM ${table} WHERE word = ? ORDER BY seq DESC LIMIT ${USES_A_WORD}`;
+    const found = likeliest(question, (word) => this.column<number>(latest, word), limit);
+    return found.flatMap((seq) => this.where('seq = ?', seq));
+  }
+
+  private column<T = string>(sql: string, ...parameters: unknown[]): T[] {
+    return this.prepared(sql)
       .pluck()
-      .all(...parameters) as string[];
-    return bodies.map((body): Case => JSON.parse(body));
+      .all(...parameters) as T[];
   }
 
   private number(sql: string, ...parameters: unknown[]): number {

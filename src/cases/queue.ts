@@ -26,7 +26,7 @@ export class WorkQueue {
     this.trigger = new Trigger(() => this.fill(), options.onError);
     options.cases.onRecorded((c, { type }) => {
       if (type === 'case.asked') this.trigger.wake();
-      if (type === 'case.withdrawn') setImmediate(() => this.active.get(c.id)?.abort.abort());
+      if (type === 'case.withdrawn' || type === 'case.erased') setImmediate(() => this.active.get(c.id)?.abort.abort());
     });
   }
 

@@ -1,13 +1,15 @@
-import { DateTime } from 'luxon';
 import { type Research, startResearch } from '../agent/agent.js';
-import { tidyCitations } from '../checks/draft/citations.js';
+import type { Citation } from '../checks/draft/citations.js';
+import { parseCitations, tidyCitations } from '../checks/draft/citations.js';
+import { isOwnLink, linksIn } from '../checks/draft/links.js';
 import { checkEvidence } from '../checks/evidence/check.js';
 import type { Materials } from '../checks/evidence/sources.js';
 import { readDraft } from '../checks/reader/reader.js';
 import { evidenceConcerns, failure, readerConcerns, strictestTier, summarise } from '../checks/release.js';
 import { checkDocumentStatus } from '../checks/screen/document-status.js';
 import type { Screen } from '../checks/screen/screen.js';
-import { messageOf } from '../domain/errors.js';
+import { citationOf, referenceTo } from '../domain/documents.js';
+import { messageOf, PlainError } from '../domain/errors.js';
 import type { CaseEvents } from '../domain/events.js';
 import type { Concern, Evidence } from '../domain/findings.js';
 import type { Reading } from '../domain/reading.js';
@@ -23,6 +25,7 @@ import {
   ModelError,
 } from '../models/chat.js';
 import type { Policy } from '../policy/policy.js';
+import { dayAtFirm } from '../policy/working-hours.js';
 import { closedCollections } from './admission.js';
 import type { Case } from './case.js';
 import { type ContextSource, type Gathered, gatherContext } from './context.js';
@@ -213,19 +216,36 @@ async function checkDraft(run: Run, agent: Research, draft: string, steps: Step[
   return { ...drafted, reading: { ...reading, model } };
 }
 
-/** The evidence check on an officer's edit. */
+/** The evidence check on an officer's text. They may cite any page, so each is opened as if a tool had. */
 export function evidenceFor(
   context: Pick<Researcher, 'cases' | 'policy' | 'library'>,
   c: Case,
   draft: string,
   steps: readonly Step[],
 ): Evidence {
-  const materials = materialsFor(context, questionsIn(earlierInThread(context.cases, c), c), steps);
-  return checkEvidenceSafely({
-    ...materials,
-    shelf: pagesFor(context.cases.ledger.home, c, shelfFor(context, c)),
-    draft,
-  });
+  const library = shelfFor(context, c);
+  const shelf = pagesFor(context.cases.ledger.home, c, library);
+  const names = [...library.documents(), ...(c.context?.files ?? [])].map(({ doc }) => doc);
+  const fetched = new Set(steps.flatMap(({ passages }) => passages.map(citationOf)));
+  const opened = parseCitations(draft, names)
+    .filter((citation) => !fetched.has(citationOf(citation)))
+    .flatMap((citation) => openCited(shelf, library, citation));
+  const materials = materialsFor(context, questionsIn(earlierInThread(context.cases, c), c), [...steps, ...opened]);
+  const ownLinks = linksIn(draft).filter((link) => isOwnLink(link, context.policy.ownHosts));
+  return checkEvidenceSafely({ ...materials, given: [...(materials.given ?? []), ...ownLinks], shelf, draft });
+}
+
+/** Nothing if there is no such page, which the check then reports. A table is cited whole, with no figure to show. */
+function openCited(pages: Pick<Shelf, 'page'>, library: Shelf, { doc, page }: Citation): Step[] {
+  try {
+    const unread = { page, printedPage: null, section: null, ocr: false, text: '' };
+    const passage = page === null ? { ...referenceTo(library.document(doc)), ...unread } : pages.page(doc, page);
+    const call = { tool: 'read_page', arguments: { doc, page }, result: passage.text, passages: [passage] };
+    return [{ ...call, isError: false, calculation: null, modelWritten: false }];
+  } catch (error) {
+    if (error instanceof PlainError) return [];
+    throw error;
+  }
 }
 
 /** An error in the check is a finding, and a finding holds the case. */
@@ -281,5 +301,5 @@ function questionsIn(earlier: readonly { question: string }[], c: Case): string[
 }
 
 function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {
-  return DateTime.fromJSDate(cases.ledger.clock(), { zone: policy.firm.timeZone }).toFormat('yyyy-MM-dd');
+  return dayAtFirm(cases.ledger.clock(), policy.firm);
 }

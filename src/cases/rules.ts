@@ -1,8 +1,28 @@
 import { mayGoUnreviewed } from '../checks/release.js';
 import { PlainError } from '../domain/errors.js';
 import type { CaseEvents, Person, RecordedEvent } from '../domain/events.js';
-import { checkVote, countVotes, type VoteProblem } from '../domain/quorum.js';
-import { awaitsReply, type Case, type CaseState, CLOSED_STATES, draftOf, holdOf, OPEN_STATES, pollOf } from './case.js';
+import { ERASED, ERASED_HASH } from '../domain/fields.js';
+import { sha256 } from '../domain/hash.js';
+import type { ActorStamp, Poll } from '../domain/quorum.js';
+import { approvals, checkVote, countVotes, type VoteProblem } from '../domain/quorum.js';
+import {
+  awaitsReply,
+  type Case,
+  type CaseState,
+  CLOSED_STATES,
+  draftOf,
+  erasurePollOf,
+  holdOf,
+  isOpen,
+  OFFICERS_TO_ERASE,
+  OPEN_STATES,
+  openErasureRequest,
+  pollOf,
+  releaseOnApproval,
+} from './case.js';
+import { questionKey } from './same-question.js';
+import type { StandingAnswer } from './standing.js';
+import { inForce } from './standing.js';
 
 export type CaseEventType = keyof CaseEvents;
 export type CaseEvent = RecordedEvent<CaseEventType>;
@@ -40,7 +60,14 @@ const RULES: { [T in CaseEventType]: Rule<T> } = {
       insist(Number.isInteger(data.quorum) && data.quorum >= 1, 'a hold that needs no approval');
     },
   },
+  'hold.joined': {
+    in: ['held'],
+    check: (c) => insist(c.votes.length === 0 && holdOf(c).card !== c.id, 'a draft replaced on its own card'),
+  },
+  'hold.separated': { in: ['held'] },
+  'hold.assigned': { in: ['held'], by: 'officer' },
   'hold.shown': { in: ['held'] },
+  'hold.extended': { in: ['held'] },
   'hold.tightened': {
     in: ['held'],
     check: (c, { data }) => {
@@ -53,6 +80,11 @@ const RULES: { [T in CaseEventType]: Rule<T> } = {
   'hold.escalated': { in: ['held'] },
   'hold.queried': { in: ['held'], by: 'officer', check: (c) => insist(!awaitsReply(c), 'a second open question') },
   'hold.answered': { in: ['held'], by: 'asker', check: (c) => insist(awaitsReply(c), 'a reply to no question') },
+  'hold.replied': {
+    in: ['held'],
+    by: 'asker',
+    check: (c) => insist(holdOf(c).askBacks.length > 0, 'a reply to no question'),
+  },
   'hold.warned': { in: ['held'] },
   'hold.marked': {
     in: ['held', 'released', 'expired', 'withdrawn'],
@@ -73,7 +105,12 @@ const RULES: { [T in CaseEventType]: Rule<T> } = {
   'case.released': { in: ['running', 'held'], check: checkRelease },
   'case.rejected': { in: ['held'], by: 'anyone', check: checkRejection },
   'case.expired': { in: ['held'] },
-  'case.withdrawn': { in: OPEN_STATES, by: 'asker' },
+  // Format 1 did not have to name the asker.
+  'case.withdrawn': {
+    in: OPEN_STATES,
+    check: (c, { actor }) =>
+      insist(!actor || actor.id === c.asker.id, 'case.withdrawn by someone other than the asker'),
+  },
   'case.failed': { in: OPEN_STATES },
   'case.retracted': { in: ['released'], by: 'officer' },
   'case.amended': { in: CLOSED_STATES, by: 'asker' },
@@ -92,6 +129,44 @@ const RULES: { [T in CaseEventType]: Rule<T> } = {
     },
   },
   'source.viewed': { in: ANY_STATE, by: 'anyone' },
+  'standing.used': {
+    in: ['running', 'held'],
+    check: (c, { data }) => {
+      insist(sha256(data.text) === data.textHash, 'a text that is not the standing answer’s');
+      insist(c.delivery !== 'private' && c.attachments.length === 0, 'a standing answer to a private question');
+      insist(c.state === 'held' || !c.draft, 'a second draft');
+    },
+  },
+  'standing.proposed': { in: ['released', 'retracted'], by: 'officer', check: checkProposal },
+  'standing.voted': { in: ['released', 'retracted'], by: 'officer', check: checkStandingVote },
+  'standing.suspended': {
+    in: ['released', 'retracted'],
+    check: ({ standing }) => insist(standing !== null, 'a suspension of no standing answer'),
+  },
+  'standing.retired': {
+    in: ['released', 'retracted'],
+    by: 'officer',
+    check: ({ standing }) => insist(standing !== null, 'a retirement of no standing answer'),
+  },
+  'erasure.requested': {
+    in: ANY_STATE,
+    by: 'officer',
+    check: (c) => insist(!c.erased && !openErasureRequest(c), 'a second request to erase'),
+  },
+  'erasure.voted': {
+    in: ANY_STATE,
+    by: 'officer',
+    check: (c, event) => {
+      insist(openErasureRequest(c) !== null, 'a vote on no request to erase');
+      insistOnVote(erasurePollOf(c), event);
+    },
+  },
+  'case.erased': { in: ANY_STATE, check: checkErasure },
+  'erasure.finished': { in: CLOSED_STATES, check: (c) => insist(c.erased !== null, 'an end to no erasure') },
+  'case.recovered': {
+    in: [...OPEN_STATES, 'released'],
+    check: (c, { data }) => insist(isOpen(c) || data.state === 'retracted', 'a second ending'),
+  },
 };
 
 export function isCaseEvent(event: RecordedEvent): event is CaseEvent {
@@ -130,9 +205,13 @@ const VOTE_PROBLEMS: Record<VoteProblem, string> = {
   already_approved: 'a second approval',
 };
 
-function checkCaseVote(c: Case, event: RecordedEvent<'vote.cast'>): void {
-  const problem = checkVote(pollOf(c), { ...event.data, voter: actorOf(event).id });
+function insistOnVote(poll: Poll, event: RecordedEvent<'vote.cast' | 'standing.voted' | 'erasure.voted'>): void {
+  const problem = checkVote(poll, { ...event.data, voter: actorOf(event).id });
   if (problem) insist(false, VOTE_PROBLEMS[problem]);
+}
+
+function checkCaseVote(c: Case, event: RecordedEvent<'vote.cast'>): void {
+  insistOnVote(pollOf(c), event);
   insist(event.data.textHash === draftOf(c).hash, 'a vote on another text');
   insist(c.origin === 'slack', 'a vote on a terminal case');
 }
@@ -145,9 +224,12 @@ function checkRelease(c: Case, { data: { text, textHash, release } }: RecordedEv
   } else if (release === 'unreviewed') {
     insist(!hold, 'a release without a quorum');
     insist(mayGoUnreviewed(draft), 'a release of a draft that must be held');
+  } else if (release === 'standing') {
+    insist(draft.standing !== undefined, 'a standing release of another text');
+    insist(!hold || countVotes(pollOf(c)) === 'approved', 'a release without a quorum');
   } else {
     insist(hold !== null && countVotes(pollOf(c)) === 'approved', 'a release without a quorum');
-    insist(release === (draft.edited ? 'edited' : 'approved'), 'a release that misstates whether it was edited');
+    insist(release === releaseOnApproval(draft), 'a release that misstates whether it was edited');
   }
 }
 
@@ -155,6 +237,42 @@ function checkRejection(c: Case, event: RecordedEvent<'case.rejected'>): void {
   const vote = c.votes.at(-1);
   const voted = vote?.decision === 'reject' && vote.by.id === actorOf(event).id;
   insist(voted || c.origin === 'terminal', 'a rejection with no vote');
+}
+
+function checkProposal(c: Case, { data }: RecordedEvent<'standing.proposed'>): void {
+  insist(c.hold !== null && c.release !== null && !c.erased, 'a standing answer from a case that was not approved');
+  insist(c.delivery !== 'private' && c.attachments.length === 0, 'a standing answer to a private question');
+  insist(data.quorum >= c.hold.quorum, 'a standing answer on weaker terms than its case');
+  insist(data.version === (c.standing?.latest.version ?? 0) + 1, 'terms out of order');
+  insist(sha256(data.text) === data.textHash, 'a text that is not the standing answer’s');
+}
+
+function checkStandingVote({ standing }: Case, event: RecordedEvent<'standing.voted'>): void {
+  const { version, textHash } = event.data;
+  insist(standing?.voting === true && version === standing.latest.version, 'a vote on terms that are not proposed');
+  insist(textHash === standing.latest.textHash, 'a vote on another text');
+  insistOnVote(standing.latest, event);
+}
+
+/** The one rule that spans two cases. `answer` is the standing answer that `use` names, and `c` the case just before. */
+export function checkUse(answer: StandingAnswer | null, c: Case, use: CaseEvents['standing.used']): void {
+  const terms = inForce(answer);
+  insist(terms?.version === use.version, 'a use of a standing answer that is not in force');
+  const approvers = (stamps: readonly ActorStamp[]): string => stamps.map(({ by }) => by.id).join();
+  insist(approvers(use.approvals) === approvers(approvals(terms)), 'a use that misnames its approvers');
+  // Once either case is erased, there is nothing left to compare.
+  if (terms.textHash === ERASED_HASH || c.question === ERASED) return;
+  insist(use.textHash === terms.textHash, 'a text that is not the standing answer’s');
+  const isWording = terms.wordings.map(questionKey).includes(questionKey(c.question));
+  insist(c.state === 'held' || isWording, 'a standing answer to another question, with no vote');
+}
+
+function checkErasure(c: Case, { data: { cause, officers } }: RecordedEvent<'case.erased'>): void {
+  insist(!c.erased, 'a second erasure');
+  if (cause === 'officers') insist(countVotes(erasurePollOf(c)) === 'approved', 'an erasure without two officers');
+  if (cause === 'retention') insist(!isOpen(c), 'an erasure of an open case for its age');
+  const named = new Set(officers.flatMap(({ id }) => (id === c.asker.id ? [] : id)));
+  if (cause === 'resubmission') insist(named.size >= OFFICERS_TO_ERASE, 'an erasure without two officers');
 }
 
 export function actorOf({ actor, type }: { actor: Person | null; type: string }): Person {

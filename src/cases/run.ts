@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CaseEvents, CaseFact } from '../domain/events.js';
 import { barred, overLimit } from './admission.js';
+import { holdCase } from './cards.js';
 import type { Case } from './case.js';
 import { draftOf } from './case.js';
 import type { ContextSource } from './context.js';
@@ -16,13 +17,15 @@ export interface Runner extends Researcher {
   pause: Pause;
   /** From 0 to 1; it picks the spot checks. */
   random: () => number;
+  /** Gives a running case a standing answer, if there is one for it. */
+  answerAtOnce: (c: Case) => Promise<boolean>;
 }
 
 /** Takes a queued Slack case to its release, hold, decline or failure. */
 export async function runCase(runner: Runner, id: string, signal: AbortSignal): Promise<void> {
   const { cases, policy, directory } = runner;
   const admitted = await admit(runner, cases.get(id), signal);
-  if (admitted.state !== 'running') return;
+  if (admitted.state !== 'running' || (await runner.answerAtOnce(admitted))) return;
 
   const result = await research(runner, admitted, signal);
   signal.throwIfAborted();
@@ -59,8 +62,8 @@ async function admit({ cases, policy, directory, pause }: Runner, c: Case, signa
 }
 
 function settle(runner: Runner, id: string, checked: CaseEvents['draft.checked'], eligible: string[] | null): Case {
-  const { cases, policy, pause, random } = runner;
-  const { text, hash } = draftOf(cases.record(id, { type: 'draft.checked', data: checked }));
+  const { cases, policy, pause } = runner;
+  const drafted = cases.record(id, { type: 'draft.checked', data: checked });
 
   const decline = paused(pause);
   if (decline) return cases.record(id, { type: 'case.declined', data: decline });
@@ -69,12 +72,17 @@ function settle(runner: Runner, id: string, checked: CaseEvents['draft.checked']
   if (hold && eligible && eligible.length < hold.quorum) {
     return cases.record(id, { type: 'case.failed', data: noQuorum(hold.quorum, eligible.length) });
   }
-  if (hold) return cases.record(id, { type: 'case.held', data: hold });
+  return hold ? holdCase(runner, drafted, hold, eligible) : releaseAtOnce(runner, drafted);
+}
 
-  const released = cases.record(id, { type: 'case.released', data: { text, textHash: hash, release: 'unreviewed' } });
-  if (random() >= spotCheckRateFor(policy, checked)) return released;
+/** Releases a case that no officer has seen, and draws it for a spot check by chance. */
+export function releaseAtOnce({ cases, policy, random }: Pick<Runner, 'cases' | 'policy' | 'random'>, c: Case): Case {
+  const draft = draftOf(c);
+  const data = { text: draft.text, textHash: draft.hash, release: draft.standing ? 'standing' : 'unreviewed' } as const;
+  const released = cases.record(c.id, { type: 'case.released', data });
+  if (random() >= spotCheckRateFor(policy, draft)) return released;
   const where = { review: `review:${randomUUID()}`, channel: reviewChannel(policy, released) };
-  return cases.record(id, { type: 'review.opened', data: { ...where, cause: 'spot_check', detail: '' } });
+  return cases.record(c.id, { type: 'review.opened', data: { ...where, cause: 'spot_check', detail: '' } });
 }
 
 function paused(pause: Pause): CaseEvents['case.declined'] | null {

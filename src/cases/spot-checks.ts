@@ -18,11 +18,12 @@ export interface SpotCheckCount {
 /** Cleared answers are sampled more often than the others, so one miss rate for both would be true of neither. */
 export class SpotCheckTally {
   readonly cleared: SpotCheckCount = { waiting: 0, done: 0, missed: 0 };
+  readonly standing: SpotCheckCount = { waiting: 0, done: 0, missed: 0 };
   readonly others: SpotCheckCount = { waiting: 0, done: 0, missed: 0 };
 
   add({ draft }: Case, { cause, closed }: Review): void {
     if (cause !== 'spot_check') return;
-    const count = draft && wasCleared(draft) ? this.cleared : this.others;
+    const count = draft?.standing ? this.standing : draft && wasCleared(draft) ? this.cleared : this.others;
     count[closed ? 'done' : 'waiting']++;
     if (closed && closed.verdict !== 'fine') count.missed++;
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Attachment } from '../domain/attachments.js';
 import type { CaseEvents, CaseFact, Fact, Person } from '../domain/events.js';
+import { eraseText } from '../ledger/erase.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { ProjectedTable } from '../ledger/projection.js';
 import { Outbox } from '../outbox/outbox.js';
@@ -9,6 +10,7 @@ import { enqueueMessages } from './messages.js';
 import { caseTables, rebuildOutdated } from './projections.js';
 import { CaseQueries } from './queries.js';
 import type { CaseEvent, CaseEventType } from './rules.js';
+import { checkUse } from './rules.js';
 import { foldCase, transition } from './transition.js';
 
 /** Runs inside the writer's transaction, so it may only count or schedule work. */
@@ -62,22 +64,34 @@ export class CaseStore extends CaseQueries {
     return this.ledger.transactWithoutSync(() => this.apply(id, this.get(id), fact, null));
   }
 
-  /** Folds a case again and rewrites its rows, for when the text of its events has been erased. */
-  refold(id: string): Case {
+  /** Takes the case's text out of the events and of every table, and has each message that shows it redrawn. */
+  erase(id: string, grounds: Parameters<typeof eraseText>[2]): Case {
     return this.ledger.transact(() => {
-      const before = this.get(id);
-      const after = foldCase(this.ledger.eventsOf(id)) ?? before;
-      for (const table of this.tables) table.apply(before, after);
-      return after;
+      const { event, others } = eraseText(this.ledger, id, grounds);
+      for (const other of others) this.outbox.refreshCase(this.refold(other).id);
+      this.outbox.forget(id);
+      return this.announce(this.refold(id), event);
     });
   }
 
+  private refold(id: string): Case {
+    const before = this.get(id);
+    const after = foldCase(this.ledger.eventsOf(id)) ?? before;
+    for (const table of this.tables) table.apply(before, after);
+    return after;
+  }
+
   private apply(id: string, before: Case | null, fact: CaseFact, actor: Person | null): Case {
+    if (before && fact.type === 'standing.used') checkUse(this.get(fact.data.answer).standing, before, fact.data);
     const event = this.ledger.append<CaseEventType>({ ...fact, case: id, actor });
     const after = transition(before, event);
     for (const table of this.tables) table.apply(before, after);
-    if (after.origin === 'slack') enqueueMessages(this.outbox, after, event);
-    for (const listener of this.listeners) listener(after, event);
-    return after;
+    return this.announce(after, event);
+  }
+
+  private announce(c: Case, event: CaseEvent): Case {
+    if (c.origin === 'slack') enqueueMessages(this, c, event);
+    for (const listener of this.listeners) listener(c, event);
+    return c;
   }
 }

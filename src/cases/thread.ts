@@ -23,12 +23,12 @@ export function earlierInThread(cases: CaseStore, c: Case, hops = HISTORY): Case
 
 /** The earlier cases whose words this one's record may repeat. */
 export function quotedBy(cases: CaseStore, c: Case): string[] {
-  return earlierInThread(cases, c).flatMap(({ id }) => (cases.ledger.isErased(id) ? [] : id));
+  return earlierInThread(cases, c).flatMap(({ id, erased }) => (erased ? [] : id));
 }
 
 /** Its asker has edited or deleted it, or it was erased. No model sees its words, its answer or its files again. */
-export function isTakenBack({ ledger }: CaseStore, c: Case): boolean {
-  return c.amended !== null || ledger.isErased(c.id);
+export function isTakenBack({ amended, erased }: Case): boolean {
+  return amended !== null || erased !== null;
 }
 
 /**
@@ -63,8 +63,11 @@ export async function screenedThread(cases: CaseStore, screen: Screen, c: Case):
     const screening = unchecked ? await screen.question({ question, thread, chat: null }) : draft?.screening;
     thread.push({
       // One that was taken back keeps its tier, and loses its words.
-      question: isTakenBack(cases, earlier) ? '' : question,
-      answer: state === 'released' && (c.direct || !goesPrivately(earlier)) ? (draft?.text ?? null) : null,
+      question: isTakenBack(earlier) ? '' : question,
+      answer:
+        state === 'released' && !earlier.recovered && (c.direct || !goesPrivately(earlier))
+          ? (draft?.text ?? null)
+          : null,
       tier: hold?.tier ?? screening?.tier ?? null,
       ...(hold && { terms: { quorum: hold.quorum, delivery: hold.delivery } }),
     });

@@ -1,9 +1,22 @@
-import type { Delivery, RecordedEvent } from '../domain/events.js';
+import type { CaseEvents, Delivery, RecordedEvent } from '../domain/events.js';
 import { sha256 } from '../domain/hash.js';
+import type { Vote } from '../domain/quorum.js';
 import { type ActorStamp, addVote, lapseApprovals } from '../domain/quorum.js';
 import { addUsage, NO_USAGE, type Usage } from '../domain/research.js';
-import { type Case, type CaseState, draftOf, type Hold, holdOf } from './case.js';
+import type { AskBack, Reply } from './case.js';
+import {
+  type Case,
+  type CaseState,
+  type Draft,
+  draftOf,
+  erasurePollOf,
+  type Hold,
+  holdOf,
+  isOpen,
+  standingOf,
+} from './case.js';
 import { actorOf, type CaseEvent, checkEvent, checkOpening, isCaseEvent } from './rules.js';
+import { withProposal, withSuspension, withVote } from './standing.js';
 
 /** US dollars a million tokens, for a model of unknown price. It is set high, so that the cap fires early, not never. */
 export const ASSUMED_PRICE = { input: 5, output: 25 };
@@ -52,6 +65,10 @@ function openCase(event: RecordedEvent<'case.asked'> & { case: string }): Case {
     flags: [],
     helpful: [],
     reviews: [],
+    standing: null,
+    erasureRequests: [],
+    erased: null,
+    recovered: null,
   };
 }
 
@@ -62,6 +79,10 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
   const ended = (state: CaseState, cause: string | null = null, message: string | null = null): Partial<Case> => ({
     state,
     ending: { at, by: event.actor, cause, message },
+  });
+
+  const suspended = (cause: CaseEvents['standing.suspended']['cause'], detail: string): Partial<Case> => ({
+    standing: withSuspension(c.standing, { cause, detail, at }),
   });
 
   switch (event.type) {
@@ -89,14 +110,24 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
       return { usage: addUsage(c.usage, event.data.usage), chargedUsd: c.chargedUsd + chargeFor(event.data.usage) };
     case 'tool.called':
       return { toolCalls: c.toolCalls + 1 };
-    case 'draft.checked': {
-      const { draft, ...checks } = event.data;
-      return { draft: { ...checks, original: draft, text: draft, hash: sha256(draft), edited: null } };
-    }
+    case 'draft.checked':
+      return { draft: newDraft(event.data) };
     case 'case.held': {
-      const untouched = { shown: null, reminded: false, escalated: false, askBacks: [], warnings: [], needless: null };
-      return { state: 'held', delivery: stricter(c, event.data), hold: { ...event.data, ...untouched, at } };
+      const timing = { at, shown: null, reminded: false, escalated: false };
+      const untouched = { askBacks: [], facts: 0, assignee: null, warnings: [], needless: null };
+      const hold = { ...event.data, card: event.data.card ?? c.id, ...timing, ...untouched };
+      return { state: 'held', delivery: stricter(c, event.data), hold };
     }
+    case 'hold.joined': {
+      const { reasons, from, ...copy } = event.data;
+      return { ...held({ reasons }), draft: { ...newDraft(copy), from } };
+    }
+    case 'hold.separated':
+      return held(event.data);
+    case 'hold.assigned':
+      return held({ assignee: event.data.to });
+    case 'hold.extended':
+      return held({ shown: { ...event.data, at: holdOf(c).shown?.at ?? at } });
     case 'hold.shown':
       return held({ shown: { ...event.data, at } });
     case 'hold.tightened':
@@ -106,9 +137,13 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
     case 'hold.escalated':
       return held({ reminded: true, escalated: true });
     case 'hold.queried':
-      return held({ askBacks: [...holdOf(c).askBacks, { ...stamp(), question: event.data.question, reply: null }] });
+      return held({ askBacks: [...holdOf(c).askBacks, { ...stamp(), question: event.data.question, replies: [] }] });
     case 'hold.answered':
-      return held({ askBacks: holdOf(c).askBacks.map((asked) => ({ ...asked, reply: asked.reply ?? event.data })) });
+      return held({ askBacks: withReply(holdOf(c), { ...event.data, change: 'sent', files: [], at }) });
+    case 'hold.replied': {
+      const askBacks = withReply(holdOf(c), { ...event.data, at });
+      return { ...held({ askBacks, facts: holdOf(c).facts + 1 }), votes: lapseApprovals(c.votes) };
+    }
     case 'hold.warned':
       return held({ warnings: [...holdOf(c).warnings, event.data.warning] });
     case 'hold.marked':
@@ -117,7 +152,8 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
       return held({ needless: null });
     case 'draft.edited': {
       const { text, evidence } = event.data;
-      const draft = { ...draftOf(c), text, hash: sha256(text), evidence, edited: stamp() };
+      const { standing: _, ...before } = draftOf(c);
+      const draft = { ...before, text, hash: sha256(text), evidence, edited: stamp() };
       return { draft, votes: lapseApprovals(c.votes) };
     }
     case 'vote.cast':
@@ -137,7 +173,11 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
     case 'case.failed':
       return ended('failed', event.data.cause, event.data.message);
     case 'case.retracted':
-      return { state: 'retracted', retraction: { ...stamp(), reason: event.data.reason } };
+      return {
+        state: 'retracted',
+        retraction: { ...stamp(), reason: event.data.reason },
+        ...suspended('retracted', 'The answer that it was made from has been retracted.'),
+      };
     case 'case.amended':
       return { amended: event.data.cause };
     case 'case.flagged':
@@ -152,7 +192,56 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
       const closed = { ...stamp(), verdict: event.data.verdict };
       return { reviews: c.reviews.map((review) => (review.id === event.data.review ? { ...review, closed } : review)) };
     }
+    case 'standing.used': {
+      const { text, textHash: hash, evidence, model, ...standing } = event.data;
+      const screening = c.draft?.screening ?? { tier: standing.tier, reasons: [], skipped: [] };
+      const taken = { text, hash, evidence, model, standing, edited: null, notices: [] };
+      return { draft: { original: c.draft?.original ?? text, screening, ...taken }, votes: lapseApprovals(c.votes) };
+    }
+    case 'standing.proposed':
+      return { standing: withProposal(c.standing, event.data, stamp()) };
+    case 'standing.voted':
+      return { standing: withVote(standingOf(c), event.data, stamp()) };
+    case 'standing.suspended':
+      return suspended(event.data.cause, event.data.detail);
+    case 'standing.retired':
+      return { standing: { ...standingOf(c), voting: false, retired: stamp() } };
+    case 'erasure.requested': {
+      const votes: Vote[] = [{ ...stamp(), decision: 'approve', lapsed: false }];
+      return { erasureRequests: [...c.erasureRequests, { ...event.data, votes }] };
+    }
+    case 'erasure.voted': {
+      const { decision, eligible } = event.data;
+      const votes = addVote(erasurePollOf(c).votes, { ...stamp(), decision, lapsed: false }, eligible);
+      const open = c.erasureRequests.at(-1);
+      return { erasureRequests: c.erasureRequests.map((each) => (each === open ? { ...each, votes } : each)) };
+    }
+    case 'case.erased': {
+      const { cause, officers } = event.data;
+      return {
+        erased: { cause, officers, seq: event.seq, at, unreached: null },
+        ...(isOpen(c) && ended('withdrawn', 'erased')),
+        ...suspended('erased', 'The case that it was made from has been erased.'),
+      };
+    }
+    case 'erasure.finished':
+      return { erased: c.erased && { ...c.erased, ...event.data } };
+    case 'case.recovered':
+      return { ...(isOpen(c) && ended(event.data.state, 'restore')), state: event.data.state, recovered: event.data };
   }
+}
+
+function newDraft({ draft, ...checks }: CaseEvents['draft.checked']): Draft {
+  return { ...checks, original: draft, text: draft, hash: sha256(draft), edited: null };
+}
+
+/** A new reply goes under the last question. A changed one takes its own place. */
+function withReply({ askBacks }: Hold, reply: Reply): AskBack[] {
+  return askBacks.map((asked, index) => {
+    if (reply.change === 'sent')
+      return index === askBacks.length - 1 ? { ...asked, replies: [...asked.replies, reply] } : asked;
+    return { ...asked, replies: asked.replies.map((each) => (each.ts === reply.ts ? reply : each)) };
+  });
 }
 
 /** Once the thread has been told that the answer goes privately, it does. */

@@ -1,90 +1,162 @@
 import { randomUUID } from 'node:crypto';
 import { barred } from '../cases/admission.js';
-import { type Case, draftOf, holdOf, resubmittedTs } from '../cases/case.js';
+import { askersOnCard, casesOnCard, leadOf, stepsBehind } from '../cases/cards.js';
+import { type Case, cardKey, draftOf, holdOf, resubmittedTs, shortId } from '../cases/case.js';
+import type { Seen } from '../cases/decide.js';
 import {
   ACTIONS,
   type Action,
   type Circumstances,
   type Command,
+  can,
   checkAction,
   checkOfficer,
   decide,
 } from '../cases/decide.js';
 import { allApprovers, reviewChannel } from '../cases/directory.js';
 import { evidenceFor } from '../cases/research.js';
-import type { Passage } from '../domain/documents.js';
+import { inForce } from '../cases/standing.js';
+import type { Evidence } from '../domain/findings.js';
+import { sha256 } from '../domain/hash.js';
 import { Refused, throwIfRefused } from '../domain/refusal.js';
+import { PRIORITY } from '../outbox/message.js';
 import { attempt, type Desk, findOfficers, type Request, toPerson } from './desk.js';
 
-/** A request that names the hash of the text that the officer was shown. */
-export interface Ballot extends Request {
-  textHash: string;
-}
+/** A request that names what the officer was shown. */
+export type Ballot = Request & Seen;
 
 /** Carries out a command, and gives the case as it leaves it. */
-export function act(desk: Desk, request: Request, command: Command): Promise<Case> {
+export function act(desk: Desk, request: Request & Partial<Seen>, command: Command): Promise<Case> {
   return authorise(desk, request, command.action, (c, circumstances) => execute(desk, c, command, circumstances));
 }
 
 /** Checks a click that only opens a form. The submit is checked again. */
-export function begin(desk: Desk, request: Request & { textHash?: string }, action: Action): Promise<Case> {
+export function begin(desk: Desk, request: Request & Partial<Seen>, action: Action): Promise<Case> {
   return authorise(desk, request, action, (c) => c);
 }
 
 /** Records what `decide` makes of a command, or throws its refusal. Call it inside a transaction. */
 export function execute({ cases }: Pick<Desk, 'cases'>, c: Case, command: Command, circumstances: Circumstances): Case {
-  const decision = decide(c, command, circumstances);
-  if (!Array.isArray(decision)) throw new Refused(decision.code, decision.message);
-  return decision.reduce((_, { byBot, ...fact }) => cases.record(c.id, fact, byBot ? null : circumstances.by), c);
+  const sharing = ACTIONS[command.action].wholeCard ? casesOnCard(cases, c) : [];
+  for (const each of [c, ...sharing.filter((other) => other.id !== c.id && can(other, command.action))]) {
+    const decision = decide(each, command, circumstances);
+    if (!Array.isArray(decision)) throw new Refused(decision.code, decision.message);
+    for (const { byBot, ...fact } of decision) {
+      if (fact.type === 'vote.cast' && each !== c) fact.data.sharedWith = c.id;
+      cases.record(each.id, fact, byBot ? null : circumstances.by);
+    }
+  }
+  return cases.get(c.id);
 }
 
-/** Asks Slack who the person is and who may act, then runs `work` in a transaction if the action is allowed. */
-function authorise<T>(
+type Work<T> = (c: Case, circumstances: Circumstances) => T;
+
+/** Runs `work` in a transaction if the action is allowed. */
+export function authorise<T>(desk: Desk, request: Request & Partial<Seen>, action: Action, work: Work<T>): Promise<T> {
+  const { role, wholeCard } = ACTIONS[action];
+  return inRoleOnCase(desk, { ...request, role }, action, (named, circumstances) => {
+    // A shared card's buttons name one case, whose asker may have withdrawn since.
+    const c = wholeCard && !can(named, action) ? (leadOf(casesOnCard(desk.cases, named)) ?? named) : named;
+    throwIfRefused(checkAction(c, { ...request, action }, circumstances));
+    return work(c, circumstances);
+  });
+}
+
+/** Asks Slack who the person is and who may act, then runs `work` in a transaction if they have the role. */
+export function inRoleOnCase<T>(
   desk: Desk,
-  request: Request & { textHash?: string },
-  action: Action,
-  work: (c: Case, circumstances: Circumstances) => T,
+  request: Request & { role: 'officer' | 'asker' | 'reader' },
+  action: string,
+  work: Work<T>,
 ): Promise<T> {
   const { cases, policy, pause } = desk;
+  const { role, caseId } = request;
   return attempt(desk, request, action, async (member) => {
-    const { role } = ACTIONS[action];
     const bar = role === 'reader' && barred(policy, member, null);
     if (bar) throw new Refused('barred', bar.message);
-    const eligible = role === 'officer' ? await findOfficers(desk, cases.get(request.caseId)) : [];
+    const officers = role === 'officer' ? await findOfficers(desk, cases.get(caseId)) : [];
     return cases.ledger.transact(() => {
       // The case is read again: it may have moved on while Slack was being asked.
-      const c = cases.get(request.caseId);
-      const circumstances = { by: toPerson(member), eligible, stopped: pause.stopped() };
-      throwIfRefused(checkAction(c, { action, textHash: request.textHash }, circumstances));
-      return work(c, circumstances);
+      const c = cases.get(caseId);
+      const askers = role === 'officer' ? askersOnCard(cases, c) : [];
+      const eligible = officers.filter((id) => !askers.includes(id));
+      if (role === 'officer') throwIfRefused(checkOfficer(c, member, eligible, askers));
+      return work(c, { by: toPerson(member), eligible, stopped: pause.stopped() });
     });
   });
 }
 
 export function approve(desk: Desk, ballot: Ballot): Promise<Case> {
-  return act(desk, ballot, { action: 'approve', textHash: ballot.textHash });
+  return act(desk, ballot, { ...ballot, action: 'approve' });
 }
 
-/** `rewrite` is given the text that the edit began on. */
-export function editAndApprove(desk: Desk, ballot: Ballot, rewrite: (draft: string) => string): Promise<Case> {
+/** An officer's text that is not yet approved, with what the evidence check made of it. */
+export interface Preview {
+  c: Case;
+  text: string;
+  evidence: Evidence;
+}
+
+/**
+ * Approves an edit once the officer has seen its preview, and until then gives that preview. `rewrite` is given the
+ * text that the edit began on, and `previewed` is the hash of the text that they last saw previewed.
+ */
+export function editAndApprove(
+  desk: Desk,
+  ballot: Ballot & { previewed: string },
+  rewrite: (draft: string) => string,
+): Promise<Preview | null> {
   return authorise(desk, ballot, 'edit', (c, circumstances) => {
-    const text = rewrite(draftOf(c).text).trim();
-    const evidence = evidenceFor(desk, c, text, desk.cases.stepsOf(c.id));
-    return execute(desk, c, { action: 'edit', textHash: ballot.textHash, text, evidence }, circumstances);
+    const before = draftOf(c).text;
+    const text = rewrite(before).trim();
+    const evidence = evidenceFor(desk, c, text, stepsBehind(desk.cases, c));
+    if (text && text !== before.trim() && sha256(text) !== ballot.previewed) return { c, text, evidence };
+    execute(desk, c, { ...ballot, action: 'edit', text, evidence }, circumstances);
+    return null;
+  });
+}
+
+/** One asker's reply is about their own matter, so their case leaves a shared card first. */
+export function askBack(desk: Desk, request: Request, question: string): Promise<Case> {
+  const { cases } = desk;
+  return authorise(desk, request, 'ask back', (c, circumstances) => {
+    if (casesOnCard(cases, c).some(({ id, state }) => id !== c.id && state === 'held')) {
+      cases.record(c.id, { type: 'hold.separated', data: { card: randomUUID() } }, circumstances.by);
+      cases.outbox.refresh(cardKey(c));
+    }
+    return execute(desk, c, { action: 'ask back', question }, circumstances);
+  });
+}
+
+/** Takes back an answer from everyone on its card, and stops a standing answer that it came from. */
+export function retract(desk: Desk, request: Request, reason: string): Promise<Case> {
+  const { cases, policy } = desk;
+  return authorise(desk, request, 'retract', (c, circumstances) => {
+    const others = casesOnCard(cases, c).filter((each) => can(each, 'retract')).length - 1;
+    const retracted = execute(desk, c, { action: 'retract', reason }, circumstances);
+    const address = { channel: reviewChannel(policy, c), thread: null, caseId: c.id };
+    const content = { kind: 'retracted', others } as const;
+    cases.outbox.enqueue({ key: `retracted:${c.id}`, content, ...address, priority: PRIORITY.decision });
+    const origin = c.draft?.standing && cases.get(c.draft.standing.answer);
+    if (origin && inForce(origin.standing)) {
+      const detail = `An answer that was given from it has been retracted: case ${shortId(c)}.`;
+      cases.record(origin.id, { type: 'standing.suspended', data: { cause: 'retracted', detail } });
+    }
+    return retracted;
   });
 }
 
 export async function reject(desk: Desk, ballot: Ballot, words: { message: string; note: string }): Promise<Case> {
   const c = desk.cases.find(ballot.caseId);
   const noteHidden = Boolean(c?.hold && words.note.trim() && (await askerReadsCard(desk, c)));
-  return act(desk, ballot, { action: 'reject', textHash: ballot.textHash, ...words, noteHidden });
+  return act(desk, ballot, { ...ballot, action: 'reject', ...words, noteHidden });
 }
 
 /** Whether the asker can see the compliance channel, as an officer can. If Slack will not say, they are taken to. */
-export async function askerReadsCard({ directory, policy }: Desk, c: Case): Promise<boolean> {
+export async function askerReadsCard({ cases, directory, policy }: Desk, c: Case): Promise<boolean> {
   const lookups = [directory.members(holdOf(c).channel), directory.people(allApprovers(policy))];
   return Promise.all(lookups).then(
-    (readers) => readers.flat().includes(c.asker.id),
+    (readers) => askersOnCard(cases, c).some((id) => readers.flat().includes(id)),
     () => true,
   );
 }
@@ -93,9 +165,14 @@ export async function askerReadsCard({ directory, policy }: Desk, c: Case): Prom
 export function resubmit(desk: Desk, request: Request): Promise<Case> {
   return authorise(desk, request, 'resubmit', (c) => {
     const { origin, channel, thread, direct, question, continues, shortcut, implied } = c;
-    const ts = resubmittedTs(c.ts);
-    if (desk.cases.forMessage(channel, ts))
-      throw new Refused('repeated', 'You have already resubmitted this question.');
+    let ts = resubmittedTs(c.ts);
+    // A resubmission that was turned away has not used up the right to one.
+    for (let last = desk.cases.forMessage(channel, ts); last; last = desk.cases.forMessage(channel, ts)) {
+      if (last.state !== 'declined' && last.state !== 'failed') {
+        throw new Refused('repeated', 'You have already resubmitted this question.');
+      }
+      ts = resubmittedTs(ts);
+    }
     const asked = { origin, channel, ts, thread, direct, question, continues, shortcut, implied, resubmits: c.id };
     return desk.cases.openWithFiles(c.asker, asked, c.files);
   });
@@ -110,29 +187,5 @@ export function reportProblem(desk: Desk, request: Request, problem: string): Pr
 
 /** A rejection's internal note, for the case's officers alone. */
 export function readNote(desk: Desk, request: Request): Promise<string> {
-  return attempt(desk, request, 'read note', async (member) => {
-    const c = desk.cases.get(request.caseId);
-    if (member.id === c.asker.id)
-      throw new Refused('own_request', 'You asked this question, so the note is not for you.');
-    throwIfRefused(checkOfficer(c, member, await findOfficers(desk, c)));
-    return c.votes.at(-1)?.note ?? '';
-  });
-}
-
-/** Opens a case's cited passage for one of its officers, or for the asker while the answer stands. */
-export function openSource(desk: Desk, request: Request, index: number): Promise<{ c: Case; passage: Passage }> {
-  return attempt(desk, request, 'see source', async (member) => {
-    const c = desk.cases.get(request.caseId);
-    if (member.id !== c.asker.id && !(await findOfficers(desk, c)).includes(member.id)) {
-      throw new Refused('not_approver', 'Only the asker and compliance can open these sources.');
-    }
-    if (member.id === c.asker.id && c.state !== 'released') {
-      throw new Refused('wrong_state', 'You can see the sources of your own question only while its answer stands.');
-    }
-    const passage = c.draft?.evidence.cited[index];
-    if (!passage) throw new Refused('not_found', 'The answer does not cite that source.');
-    const { doc, sha256, page } = passage;
-    desk.cases.record(c.id, { type: 'source.viewed', data: { doc, sha256, page } }, toPerson(member));
-    return { c, passage };
-  });
+  return inRoleOnCase(desk, { ...request, role: 'officer' }, 'read note', (c) => c.votes.at(-1)?.note ?? '');
 }

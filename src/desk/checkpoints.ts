@@ -15,7 +15,8 @@ export function postCheckpoint({ cases, policy, pause }: Desk, key: SigningKey, 
   cases.ledger.transact(() => {
     const { data, at, seq } = signCheckpoint(cases.ledger, key, by);
     const content = { kind: 'checkpoint', seq: data.seq, token: data.token } as const;
-    for (const channel of complianceChannels(policy)) {
+    // An auditor who asks for one may not be in the compliance channel.
+    for (const channel of [...complianceChannels(policy), ...(by ? [by.id] : [])]) {
       cases.outbox.enqueue({
         key: `checkpoint:${seq}:${channel}`,
         content,

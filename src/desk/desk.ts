@@ -1,7 +1,9 @@
 import type { Case } from '../cases/case.js';
+import { tierOf } from '../cases/case.js';
 import { allApprovers, type Directory, eligibleFor, type Member, tierNamed } from '../cases/directory.js';
 import type { Pause } from '../cases/pause.js';
 import type { CaseStore } from '../cases/store.js';
+import { PlainError } from '../domain/errors.js';
 import type { Person } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
 import type { Library } from '../library/library.js';
@@ -15,6 +17,8 @@ export interface Desk {
   directory: Directory;
   pause: Pause;
 }
+
+export type Remit = (tier: string | null) => boolean;
 
 /** Someone asks to act on a case. */
 export interface Request {
@@ -35,7 +39,10 @@ export async function attempt<T>(
     const member = await confirm(directory.member(user));
     actor = toPerson(member);
     if (caseId !== undefined && cases.find(caseId)?.origin !== 'slack') {
-      throw new Refused('not_found', 'There is no such case.');
+      const lost = cases.ledger.latest('ledger.restored')
+        ? ' It may have been lost when the record was restored from a backup.'
+        : '';
+      throw new Refused('not_found', `There is no such case.${lost}`);
     }
     return await work(member);
   } catch (error) {
@@ -50,7 +57,7 @@ export async function attempt<T>(
 
 /** Everyone who may act on the case at this moment: its tier's approvers, less the asker. */
 export function findOfficers({ directory, policy }: Desk, c: Case): Promise<string[]> {
-  return confirm(eligibleFor(directory, tierNamed(policy, c.hold?.tier), c));
+  return confirm(eligibleFor(directory, tierNamed(policy, tierOf(c)), c));
 }
 
 /** For actions on the bot as a whole, which any approver or any auditor may take. */
@@ -71,11 +78,18 @@ export function inRole<T>(
   });
 }
 
-/** A test for the cases in the tiers that this person approves. Null if they approve none. */
-export async function findRemit({ policy, directory }: Desk, user: string): Promise<((c: Case) => boolean) | null> {
+/** A test for the tiers that this person approves, by name. Null if they approve none. */
+export async function findRemit({ policy, directory }: Desk, user: string): Promise<Remit | null> {
   const approvers = await confirm(Promise.all(policy.tiers.map((tier) => directory.people(tier.approvers))));
   const tiers = policy.tiers.filter((_, index) => approvers[index]?.includes(user));
-  return tiers.length > 0 ? (c) => tiers.includes(tierNamed(policy, c.hold?.tier)) : null;
+  return tiers.length > 0 ? (name) => tiers.includes(tierNamed(policy, name)) : null;
+}
+
+/** The id of the case that an officer names by its short reference. An unknown one is left for `attempt` to refuse. */
+export function resolveReference({ cases }: Desk, reference: string): string {
+  const [c, other] = cases.withReference(reference.toLowerCase());
+  if (other) throw new PlainError('Two cases begin with that reference. Give the whole id, from the audit record.');
+  return c?.id ?? reference;
 }
 
 export function toPerson({ id, name }: Member): Person {

@@ -3,6 +3,7 @@ import type { PauseMode } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
 import { messageKey } from '../outbox/message.js';
 import { type Desk, inRole } from './desk.js';
+import { resumeTimers } from './timers.js';
 
 export const PAUSE_MEANING: Record<PauseMode, string> = {
   off: 'Countersign is answering normally.',
@@ -10,19 +11,26 @@ export const PAUSE_MEANING: Record<PauseMode, string> = {
   answer_nothing: 'Countersign is paused and answers nothing.',
 };
 
-export function setPause(desk: Desk, user: string, mode: PauseMode, reason: string): Promise<void> {
+/** Gives the mode that is now in force. Ending a pause goes back to holding everything, if that came before it. */
+export function setPause(desk: Desk, user: string, wanted: PauseMode, reason: string): Promise<PauseMode> {
   const { cases, pause, policy } = desk;
   return inRole(desk, { user, role: 'approver' }, 'pause', (officer) =>
     cases.ledger.transact(() => {
       if (pause.ledgerBroken) throw new Refused('paused', `${pause.stopped()} An operator must restore it first.`);
+      const changes = cases.ledger.eventsAfter(0, ['pause.changed']);
+      const lastRunning = changes.findLastIndex(({ data }) => data.mode !== 'answer_nothing');
+      const pausedAt = changes[lastRunning + 1]?.at;
+      const mode = wanted === 'off' && pausedAt ? (changes[lastRunning]?.data.mode ?? wanted) : wanted;
       if (pause.mode() === mode) throw new Refused('repeated', `Nothing was changed: ${PAUSE_MEANING[mode]}`);
       cases.ledger.append({ type: 'pause.changed', case: null, actor: officer, data: { mode, reason } });
+      if (pausedAt) resumeTimers(desk, pausedAt);
       const why = reason ? ` Reason: ${reason}` : '';
       cases.outbox.alert(complianceChannels(policy), `${PAUSE_MEANING[mode]} Set by ${officer.name}.${why}`);
       // The steps of an answer that is waiting to be delivered say why it waits.
       for (const { content, caseId } of cases.outbox.waiting()) {
         if (content.kind === 'outcome' && caseId) cases.outbox.refresh(messageKey('progress', caseId));
       }
+      return mode;
     }),
   );
 }

@@ -1,37 +1,50 @@
 import type { Case } from '../cases/case.js';
+import { holdOf, shortId, tierOf } from '../cases/case.js';
 import { reviewChannel } from '../cases/directory.js';
 import type { CaseStore } from '../cases/store.js';
-import type { DocumentInfo } from '../domain/documents.js';
 import type { RecordedEvent } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
+import { inBatches } from '../ledger/batches.js';
 import { execute } from './actions.js';
 import { type Desk, findRemit, inRole } from './desk.js';
 
-const CHANGES = ['document.added', 'document.updated', 'document.removed'] as const;
+const CHANGES = ['document.added', 'document.updated', 'document.removed', 'case.retracted'] as const;
 const BOOKMARK = 'recalled_until';
 
 /**
- * Follows the catalogue's events, whichever process wrote them. A version that stops being current puts a warning on
- * the cards that cite it, and sends compliance the released answers that do.
+ * Follows the ledger, whichever process wrote it. A version that stops being current puts a warning on the cards that
+ * cite it, and sends compliance the released answers that do. So does a retraction, for a standing answer's other uses.
  */
-export function recallOutdated(desk: Desk, current: () => DocumentInfo[]): void {
-  const { cases } = desk;
+export async function recallOutdated(desk: Desk, signal?: AbortSignal): Promise<void> {
+  const { cases, library } = desk;
+  const changes = cases.ledger.eventsAfter(Number(cases.bookmark(BOOKMARK) ?? 0), CHANGES);
   // A run that began before a change may yet cite the old version, so the change waits for it.
-  const busySince = cases.inState('running')[0]?.seq;
-  const events = cases.ledger
-    .eventsAfter(Number(cases.bookmark(BOOKMARK) ?? 0), CHANGES)
-    .filter(({ seq }) => !busySince || seq < busySince);
+  const busySince = changes.length > 0 ? cases.inState('running')[0]?.seq : undefined;
+  const events = changes.filter(({ seq }) => !busySince || seq < busySince);
   const last = events.at(-1);
   if (!last) return;
-  const standing = new Set(current().flatMap(({ sha256, status }) => (status === 'superseded' ? [] : sha256)));
-  cases.ledger.transact(() => {
-    for (const event of events) {
-      const outdated = outdatedBy(event);
-      // A file that was only moved or renamed still stands.
-      if (outdated && !standing.has(outdated.sha256)) recall(desk, event.seq, outdated);
+
+  const documents = library.shelf().documents();
+  const current = new Set(documents.flatMap(({ sha256, status }) => (status === 'superseded' ? [] : sha256)));
+  for (const event of events) {
+    if (event.type === 'case.retracted') {
+      await recallUses(desk, cases.get(event.case ?? ''), signal);
+      continue;
     }
-    cases.setBookmark(BOOKMARK, String(last.seq));
-  });
+    const outdated = outdatedBy(event);
+    // A file that was only moved or renamed still stands.
+    if (!outdated || current.has(outdated.sha256)) continue;
+    await recall(desk, cases.citing(outdated.sha256), { name: String(event.seq), change: outdated.change }, signal);
+  }
+  cases.setBookmark(BOOKMARK, String(last.seq));
+}
+
+async function recallUses(desk: Desk, retracted: Case, signal: AbortSignal | undefined): Promise<void> {
+  const origin = desk.cases.get(retracted.draft?.standing?.answer ?? retracted.id);
+  if (!origin.standing) return;
+  const change = `Standing answer ${shortId(origin)} has been retracted in one case.`;
+  const name = `${origin.id}:${origin.standing.approved?.version}`;
+  await recall(desk, [origin.id, ...desk.cases.givenStanding(origin.id)], { name, change }, signal);
 }
 
 interface Outdated {
@@ -39,7 +52,7 @@ interface Outdated {
   change: string;
 }
 
-function outdatedBy(event: RecordedEvent<(typeof CHANGES)[number]>): Outdated | null {
+function outdatedBy(event: RecordedEvent<'document.added' | 'document.updated' | 'document.removed'>): Outdated | null {
   const { doc, sha256, status, supersededBy } = event.data.document;
   if (event.type === 'document.removed') return { sha256, change: `${doc} has been removed from the library.` };
   if (event.type === 'document.added') {
@@ -50,21 +63,31 @@ function outdatedBy(event: RecordedEvent<(typeof CHANGES)[number]>): Outdated | 
   return { sha256, change: `${doc} has been superseded${supersededBy ? ` by ${supersededBy}` : ''}.` };
 }
 
-function recall({ cases, policy }: Desk, seq: number, { sha256, change }: Outdated): void {
-  for (const c of cases.citing(sha256)) {
-    if (c.state === 'held') cases.record(c.id, { type: 'hold.warned', data: { warning: change } });
-    if (c.state !== 'released') continue;
+/** It can be repeated, so a kill part-way loses nothing. */
+function recall(
+  { cases, policy }: Desk,
+  ids: readonly string[],
+  { name, change }: { name: string; change: string },
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  return inBatches(cases.ledger, ids, signal, (id) => {
+    const c = cases.get(id);
+    if (c.state === 'held' && !holdOf(c).warnings.includes(change)) {
+      cases.record(id, { type: 'hold.warned', data: { warning: change } });
+    }
     // Each tier's channel gets the list of its own cases.
     const channel = reviewChannel(policy, c);
-    const review = `recall:${seq}:${channel}`;
-    cases.record(c.id, { type: 'review.opened', data: { review, cause: 'recall', detail: change, channel } });
-  }
+    const review = `recall:${name}:${channel}`;
+    if (c.state !== 'released' || c.erased || c.reviews.some((opened) => opened.id === review)) return;
+    cases.record(id, { type: 'review.opened', data: { review, cause: 'recall', detail: change, channel } });
+  });
 }
 
-/** The answers on a recall's list, those that still need a verdict first. */
-export function recalled(cases: CaseStore, review: string): Case[] {
-  const isClosed = (c: Case): number => Number(c.reviews.some(({ id, closed }) => id === review && closed));
-  return cases.underReview(review).sort((a, b) => isClosed(a) - isClosed(b));
+/** The first answers on a recall's list, those that still need a verdict first. */
+export function recalled(cases: CaseStore, review: string, limit: number): { shown: Case[]; total: number } {
+  const open = cases.underReview(review, true, limit);
+  const shown = [...open, ...cases.underReview(review, false, limit - open.length)].map((id) => cases.get(id));
+  return { shown, total: cases.countUnderReview(review) };
 }
 
 /** One verdict for every answer on the list that this officer may deal with. */
@@ -72,14 +95,15 @@ export function closeRecall(desk: Desk, user: string, review: string, verdict: '
   const { cases } = desk;
   return inRole(desk, { user, role: 'approver' }, 'review', async (officer) => {
     const inRemit = await findRemit(desk, user);
-    cases.ledger.transact(() => {
-      const theirs = cases
-        .underReview(review)
-        .filter((c) => c.reviews.some(({ id, closed }) => id === review && !closed))
-        .filter((c) => c.asker.id !== user && inRemit?.(c));
-      if (theirs.length === 0) throw new Refused('repeated', 'Nothing on this list is left for you to deal with.');
-      const circumstances = { by: officer, eligible: [user], stopped: null };
-      for (const c of theirs) execute(desk, c, { action: 'review', review, verdict }, circumstances);
+    const circumstances = { by: officer, eligible: [user], stopped: null };
+    let closed = 0;
+    await inBatches(cases.ledger, cases.underReview(review, true), undefined, (id) => {
+      const c = cases.get(id);
+      const isOpen = c.reviews.some((each) => each.id === review && !each.closed);
+      if (!isOpen || c.asker.id === user || !inRemit?.(tierOf(c))) return;
+      execute(desk, c, { action: 'review', review, verdict }, circumstances);
+      closed++;
     });
+    if (closed === 0) throw new Refused('repeated', 'Nothing on this list is left for you to deal with.');
   });
 }

@@ -9,6 +9,16 @@ export class PlainError extends Error {
 /** Wrong usage or settings: the command exits with status 2. */
 export class UsageError extends PlainError {}
 
+/** A mistake in one field of a form, which is shown beside it. */
+export class FieldError extends UsageError {
+  constructor(
+    readonly field: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -3,6 +3,7 @@ import { PlainError } from './errors.js';
 export type RefusalCode =
   | 'barred'
   | 'blank'
+  | 'kept'
   | 'not_approver'
   | 'not_asker'
   | 'not_auditor'

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { z } from 'zod';
+import { person } from '../domain/case-events.js';
 import { PlainError } from '../domain/errors.js';
-import { EVENT_SCHEMAS, type EventType, type NewEvent, person, type RecordedEvent, UPCASTS } from '../domain/events.js';
+import { EVENT_SCHEMAS, type EventType, type NewEvent, type RecordedEvent, UPCASTS } from '../domain/events.js';
 import { ERASED } from '../domain/fields.js';
 import { replaceText, type TextPlacer } from './free-text.js';
 import type { Header } from './header.js';

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, PlainError } from '../domain/errors.js';
@@ -12,6 +12,16 @@ export const CASE_FILES_FOLDER = 'case-files';
 /** Where a case's own files go, such as its attachments. Backups copy it, and erasing the case removes it. */
 export function caseFolder(home: string, caseId: string): string {
   return join(home, CASE_FILES_FOLDER, caseId);
+}
+
+export const REPLACED_PREFIX = 'replaced-';
+
+/** Where restores have set aside what they replaced, oldest first. */
+export function replacedFolders(home: string): string[] {
+  return readdirSync(home)
+    .filter((name) => name.startsWith(REPLACED_PREFIX))
+    .sort()
+    .map((name) => join(home, name));
 }
 
 /** Creates the folder if need be, and closes it to other accounts: it holds drafts that nobody has approved. */

@@ -31,5 +31,6 @@ export interface Ledger {
   text(hash: string): string | null;
   isErased(caseId: string): boolean;
   head(): { seq: number; hash: string };
+  hashAt(seq: number): string | null;
   close(): void;
 }

@@ -18,7 +18,7 @@ import { knownVersion, migrate } from './schema/migrations.js';
 import { TextWriter } from './texts.js';
 
 /** How long a writer waits for another before it fails. */
-const BUSY_MILLISECONDS = 10_000;
+export const BUSY_MILLISECONDS = 10_000;
 
 /** Opens the home folder's ledger, creating or migrating it as needed. */
 export function openLedger(home: string, clock: Clock = systemClock): Ledger {

@@ -70,6 +70,20 @@ export class EventReader {
     return this.#head.get() ?? { ...EMPTY_HEAD };
   }
 
+  hashAt(seq: number): string | null {
+    return this.db.prepare<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck().get(seq) ?? null;
+  }
+
+  /** The cases that have events after this one, and how many other events there are of each type. */
+  summariseAfter(seq: number): { caseIds: string[]; others: Record<string, number> } {
+    const cases = 'SELECT case_id FROM events WHERE seq > ? AND case_id IS NOT NULL GROUP BY case_id ORDER BY min(seq)';
+    const others = 'SELECT type, count(*) FROM events WHERE seq > ? AND case_id IS NULL GROUP BY type';
+    return {
+      caseIds: this.db.prepare<[number], string>(cases).pluck().all(seq),
+      others: Object.fromEntries(this.db.prepare<[number], [string, number]>(others).raw().all(seq)),
+    };
+  }
+
   lastEventAt(): string | null {
     return this.db.prepare<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? null;
   }

@@ -105,7 +105,7 @@ export class Library implements Archive {
     });
   }
 
-  /** Throws a PublicationError if `publish` would refuse it for anything but the file's content. */
+  /** Throws a FieldError if `publish` would refuse it for anything but the file's content. */
   checkPublication(publication: Publication): void {
     placePublication(publication, this.parts.catalogue.entries());
   }

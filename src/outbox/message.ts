@@ -1,10 +1,27 @@
+/** A day's figures for one compliance channel. It holds no text: a subject is the ids of the cases that asked it. */
+export interface Digest {
+  since: string;
+  waiting: number;
+  overdue: string[];
+  decided: { approved: number; rejected: number; expired: number; standing: number };
+  unanswered: { example: string; askers: number }[];
+}
+
 /** What a message is about. Its words are rendered from stored state each time it is delivered. */
 export type Content =
   | { kind: 'progress' }
   | { kind: 'receipt' }
   | { kind: 'outcome' }
-  | { kind: 'card' }
+  /** A row from format 1 names no card: it is the case's own. */
+  | { kind: 'card'; card?: string }
   | { kind: 'retraction' }
+  | { kind: 'retracted'; others: number }
+  | { kind: 'replied'; facts: number; to: readonly string[] }
+  | { kind: 'standing'; notice: number }
+  | { kind: 'erasure'; index: number }
+  | { kind: 'keep'; keep: string; lifting: number | null }
+  | { kind: 'retention'; closedBefore: string; cases: number; eraseAt?: string; kept?: number }
+  | { kind: 'digest'; digest: Digest }
   | { kind: 'query'; index: number }
   | { kind: 'flag'; index: number }
   | { kind: 'nudge'; stage: 'reminder' | 'escalation'; to: readonly string[] }
@@ -34,6 +51,13 @@ const AUDIENCE: Record<Kind, 'asker' | 'compliance' | 'anyone'> = {
   flag: 'asker',
   card: 'compliance',
   nudge: 'compliance',
+  retracted: 'compliance',
+  replied: 'compliance',
+  standing: 'compliance',
+  erasure: 'compliance',
+  keep: 'compliance',
+  retention: 'compliance',
+  digest: 'compliance',
   review: 'compliance',
   recall: 'compliance',
   controls: 'compliance',
@@ -77,7 +101,7 @@ export interface Part {
   /** Of what Slack shows; null when that is in doubt. */
   hash: string | null;
   /** Set before each call, and cleared once its outcome is known. */
-  sending: { at: string; hash: string; text: string } | null;
+  sending: { at: string; hash: string; text: string; caseId?: string | null } | null;
 }
 
 /** What changes as a message is delivered. */
@@ -106,6 +130,6 @@ export interface OutboxMessage extends DeliveryState {
 }
 
 /** The key of a case's one message of this kind. */
-export function messageKey(kind: 'progress' | 'receipt' | 'outcome' | 'card', caseId: string): string {
+export function messageKey(kind: 'progress' | 'receipt' | 'outcome', caseId: string): string {
   return `${kind}:${caseId}`;
 }

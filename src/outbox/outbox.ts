@@ -1,17 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import type { Statement } from 'better-sqlite3';
+import { ERASED } from '../domain/fields.js';
 import { sha256 } from '../domain/hash.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { type Content, type DeliveryState, type NewMessage, type OutboxMessage, PRIORITY } from './message.js';
+import { Uploads } from './uploads.js';
 
 type Row = Omit<OutboxMessage, 'content' | 'parts' | 'plain'> & { content: string; parts: string; plain: number };
 
 const SELECT = `SELECT id, case_id AS caseId, asker, content, channel, thread, priority, created_at AS createdAt,
   wanted, delivered, parts, plain, attempts, retry_at AS retryAt, abandoned FROM outbox`;
 const WAITING = 'wanted > delivered AND abandoned IS NULL';
+const SHOWS_CASE =
+  'case_id = @caseId OR id IN (SELECT message FROM quoting_messages WHERE reference = substr(@caseId, 1, 8))';
 
 /** Every lasting Slack message, with the version that is wanted and the version that was delivered. */
 export class Outbox {
+  readonly uploads: Uploads;
   private readonly listeners: (() => void)[] = [];
   private readonly sql: {
     enqueue: Statement;
@@ -24,6 +29,7 @@ export class Outbox {
 
   constructor(private readonly ledger: Ledger) {
     const { db } = ledger;
+    this.uploads = new Uploads(ledger);
     this.sql = {
       enqueue: db.prepare(`
         INSERT INTO outbox (id, key, case_id, asker, content, channel, thread, priority, created_at)
@@ -62,6 +68,40 @@ export class Outbox {
     this.write(() => this.sql.refresh.run(key));
   }
 
+  /** Brings all of a case's messages up to date. */
+  refreshCase(caseId: string): void {
+    const sql = `UPDATE outbox SET wanted = wanted + 1, abandoned = NULL WHERE ${SHOWS_CASE}`;
+    this.write(() => this.ledger.db.prepare(sql).run({ caseId }));
+  }
+
+  /** Notes, before it is sent, that a message shows the words of other cases. Each is named by its short reference. */
+  noteQuoted({ id }: OutboxMessage, references: readonly string[]): void {
+    if (references.length === 0) return;
+    const insert = this.ledger.db.prepare('INSERT OR IGNORE INTO quoting_messages VALUES (?, ?)');
+    this.ledger.transactWithoutSync(() => {
+      for (const reference of references) insert.run(reference, id);
+    });
+  }
+
+  /** For an erased case: drops the text of calls in flight, and has its messages redrawn and its uploads deleted. */
+  forget(caseId: string): void {
+    for (const outgoing of this.showing(caseId)) this.save(outgoing, {});
+    this.refreshCase(caseId);
+    this.uploads.markErased(caseId);
+  }
+
+  /** The case's own messages, and the others that have shown its words. */
+  showing(caseId: string): OutboxMessage[] {
+    return this.ledger.db
+      .prepare<[{ caseId: string }], Row>(`${SELECT} WHERE ${SHOWS_CASE}`)
+      .all({ caseId })
+      .map(parseRow);
+  }
+
+  isUpdating(caseId: string): boolean {
+    return this.showing(caseId).some(({ wanted, delivered, abandoned }) => wanted > delivered && !abandoned);
+  }
+
   /** Tells each of these channels or people, in words that code wrote. The same key tells them only once. */
   alert(recipients: Iterable<string>, text: string, key: string = randomUUID()): void {
     this.announce(recipients, { kind: 'alert', text }, key);
@@ -73,6 +113,17 @@ export class Outbox {
       if (this.find(`alert:${key}:${channel}`)) continue;
       this.enqueue({ key: `alert:${key}:${channel}`, content, channel, thread: null, priority: PRIORITY.decision });
     }
+  }
+
+  /** The same as `refresh`, for when Slack may not show what was last sent. */
+  redraw(key: string): void {
+    const outgoing = this.find(key);
+    if (outgoing) this.save(outgoing, { parts: outgoing.parts.map((part) => ({ ...part, hash: null })) });
+    this.refresh(key);
+  }
+
+  has(id: string): boolean {
+    return this.ledger.db.prepare('SELECT 1 FROM outbox WHERE id = ?').get(id) !== undefined;
   }
 
   find(key: string): OutboxMessage | null {
@@ -93,6 +144,12 @@ export class Outbox {
   /** Leaves `wanted` alone, since it may have moved on while Slack was being called. */
   save(outgoing: OutboxMessage, change: Partial<DeliveryState>): OutboxMessage {
     const next = { ...outgoing, ...change };
+    next.parts = next.parts.map((part) => {
+      const about = part.sending && (part.sending.caseId ?? next.caseId);
+      return part.sending && about && this.ledger.isErased(about)
+        ? { ...part, sending: { ...part.sending, text: ERASED } }
+        : part;
+    });
     this.ledger.transact(() => this.sql.save.run({ ...next, parts: JSON.stringify(next.parts), plain: +next.plain }));
     return next;
   }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Policy, Rule, Tier } from './policy.js';
+import type { CalendarSpan, Policy, Rule, Tier } from './policy.js';
+import { daysIn } from './values.js';
 
 /** One difference between two sets of controls, as a sentence for compliance. */
 export interface Change {
@@ -16,6 +17,7 @@ export function comparePolicies(before: Policy, after: Policy): Change[] {
     ...compareScreens(before, after),
     ...compareCollections(before, after),
     ...compareSettings(before, after),
+    ...compareRetention(before, after),
   ];
   const reworded = changes.length === 0 && before.version !== after.version;
   return reworded ? [{ text: 'The policy’s text changed, with no change to its terms.', weaker: false }] : changes;
@@ -152,7 +154,24 @@ function compareSettings(before: Policy, after: Policy): Change[] {
       const [was, is] = [read(before), read(after)];
       return compareValues(subject, was, is, is > was === (weakerWhen === 'higher'));
     }),
+    ...compareLists('Hosts that answers may link to', before.ownHosts, after.ownHosts, 'added'),
     ...compareLists('Auditors', before.auditors, after.auditors, 'added'),
     ...(firmChanged ? [{ text: 'The firm’s details or working hours changed.', weaker: false }] : []),
+  ];
+}
+
+/** Keeping records for less time is the weaker way, since erasure cannot be undone. */
+function compareRetention({ retention: before }: Policy, { retention: after }: Policy): Change[] {
+  const compare = (subject: string, key: keyof Policy['retention'], unset: number): Change[] => {
+    const words = (span: CalendarSpan | null): string =>
+      Object.entries(span ?? {})[0]
+        ?.reverse()
+        .join(' ') ?? 'not set';
+    const days = (span: CalendarSpan | null): number => (span ? daysIn(span) : unset);
+    return compareValues(subject, words(before[key]), words(after[key]), days(after[key]) < days(before[key]));
+  };
+  return [
+    ...compare('Minimum period of keeping', 'keepAtLeast', 0),
+    ...compare('Period after which cases are erased', 'eraseAfter', Number.POSITIVE_INFINITY),
   ];
 }

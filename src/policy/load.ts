@@ -5,6 +5,7 @@ import { fillSettings, type PolicyFile, policyFile } from './schema.js';
 import { type Shipped, shippedPolicy } from './shipped.js';
 import { readYaml, type Source } from './source.js';
 import { buildTiers, given } from './tiers.js';
+import { daysIn } from './values.js';
 
 export interface PolicyOptions {
   /** Its name in error messages. */
@@ -68,6 +69,8 @@ function buildPolicy(written: string, name: string, fill: (own: PolicyFile) => P
       clearedSpotCheckRate: given(file.screen?.cleared_spot_check_rate),
     },
     auditors: file.auditors ?? [],
+    retention: buildRetention(file, source),
+    ownHosts: file.own_hosts ?? [],
     spotCheckRate: given(file.spot_check_rate),
     limits: {
       questionsPerHour: given(file.limits?.questions_per_hour),
@@ -143,6 +146,14 @@ function buildFirm({ firm }: PolicyFile, source: Source<PolicyFile>): Firm {
     throw source.errorAt(['firm', 'working_hours', 'end'], 'the day must end after it starts, on the 24-hour clock');
   }
   return { profile: given(firm?.profile), owner: firm?.owner ?? null, timeZone: given(firm?.time_zone), workingHours };
+}
+
+function buildRetention({ retention }: PolicyFile, source: Source<PolicyFile>): Policy['retention'] {
+  const { keep_at_least: keepAtLeast = null, erase_after: eraseAfter = null } = retention ?? {};
+  if (keepAtLeast && eraseAfter && daysIn(eraseAfter) < daysIn(keepAtLeast)) {
+    throw source.errorAt(['retention', 'erase_after'], 'this is shorter than keep_at_least');
+  }
+  return { keepAtLeast, eraseAfter };
 }
 
 /** A name that could match no collection would leave the folder open, so it is refused. */

@@ -23,11 +23,17 @@ export interface Policy {
   /** The share of unreviewed answers that officers see afterwards, from 0 to 1. */
   readonly spotCheckRate: number;
   readonly limits: Limits;
+  /** Both are counted from the day that a case closes. Null is no limit. */
+  readonly retention: { readonly keepAtLeast: CalendarSpan | null; readonly eraseAfter: CalendarSpan | null };
+  /** The firm's own web hosts. A link to one of them, or to a host under it, is left clickable. */
+  readonly ownHosts: readonly string[];
   /** True admits them. */
   readonly access: { readonly guests: boolean; readonly outsideUsers: boolean; readonly sharedChannels: boolean };
   /** The channel ids that may use each limited collection. A collection that is not named here is open. */
   readonly collections: ReadonlyMap<string, readonly string[]>;
 }
+
+export type CalendarSpan = Readonly<Partial<Record<'years' | 'months' | 'days', number>>>;
 
 export interface Firm {
   /** One line on what kind of firm this is. */

@@ -96,6 +96,8 @@ export const policyFile = optional({
   examples: optional({ high_stakes: list(is.text), routine: list(is.text) }),
   shipped: optional({ rules: is.yesOrNo, examples: is.yesOrNo }),
   screen: optional({ model_may_clear: is.yesOrNo, cleared_spot_check_rate: is.share }),
+  retention: optional({ keep_at_least: is.calendarSpan, erase_after: is.calendarSpan }),
+  own_hosts: list(is.host, { commas: true }),
   auditors: people,
   spot_check_rate: is.share,
   limits: optional({ questions_per_hour: is.count, question_length: is.count, daily_spend_usd: is.dollars }),

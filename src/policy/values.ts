@@ -2,6 +2,7 @@ import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
 import { parsePhrase } from './phrase.js';
+import type { CalendarSpan } from './policy.js';
 import { suggest } from './suggest.js';
 
 // YAML's own guesses at types are off, so each value arrives as the text that was typed and is read here.
@@ -130,6 +131,26 @@ export const duration = value((typed): Duration => {
     ? read
     : refuse(`expected a length of time above zero, such as 30s, 15m, 2h or 1d, not "${typed}"`);
 });
+
+/** "m" is not taken, since it means minutes elsewhere in the policy. */
+export const calendarSpan = value((typed): CalendarSpan => {
+  const [, amount, unit = ''] = /^([1-9]\d{0,3}) ?(y|years?|months?|d|days?)$/.exec(typed.toLowerCase()) ?? [];
+  const name = (['years', 'months', 'days'] as const).find((each) => unit && each.startsWith(unit));
+  return name
+    ? { [name]: Number(amount) }
+    : refuse(`expected a period such as 7 years, 18 months or 90 days, not "${typed}"`);
+});
+
+/** Near enough to compare two periods. */
+export function daysIn({ years = 0, months = 0, days = 0 }: CalendarSpan): number {
+  return Math.round((years + months / 12) * 365.25) + days;
+}
+
+export const host = value((typed) =>
+  /^[a-z0-9-]+(\.[a-z0-9-]+)+$/i.test(typed)
+    ? typed.toLowerCase()
+    : refuse(`expected a host's name alone, such as intranet.example.com, not "${typed}"`),
+);
 
 export const phrase = value((typed) => {
   parsePhrase(typed);

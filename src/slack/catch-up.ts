@@ -1,7 +1,9 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { type Case, messageTs } from '../cases/case.js';
+import { type Case, messageTs, repliesOf } from '../cases/case.js';
 import type { Directory } from '../cases/directory.js';
+import type { LostQuestion } from '../cases/recover.js';
+import { recordLost } from '../cases/recover.js';
 import type { CaseStore } from '../cases/store.js';
 import { failureOf } from './client.js';
 import type { Intake } from './intake.js';
@@ -122,7 +124,8 @@ async function readGap(listener: Listener, heard: number, signal: AbortSignal): 
   const direct = known.filter((channel) => channel.startsWith('D'));
   await readAll(new Set([...known.filter((channel) => !channel.startsWith('D')), ...direct.splice(0, RECENT_DIRECT)]));
   for (const c of held) {
-    if (!seen.has(`${c.channel} ${messageTs(c)}`)) await checkThread(listener, c, gap, signal).catch(passIfRefused);
+    if (repliesOf(c).length > 0 || !seen.has(`${c.channel} ${messageTs(c)}`))
+      await checkThread(listener, c, gap, signal).catch(passIfRefused);
   }
   // There may be thousands of these, and Slack renews its socket every few hours.
   if (Date.now() - gap.heard > SLACK_RETRIES_MS) await readAll(new Set([...direct, ...(await joined(listener, 'im'))]));
@@ -143,11 +146,17 @@ async function joined({ client }: Listener, types: string): Promise<string[]> {
 async function readChannel(listener: Listener, where: Conversation, gap: Gap, signal: AbortSignal): Promise<Said[]> {
   const { intake, botUser } = listener;
   const inGap = (ts: string | undefined): boolean => Number(ts) * 1000 > gap.heard;
+  const lost: LostQuestion[] = [];
   const take = (message: Said): void => {
     const { ts, edited, subtype, thread_ts } = message;
     // A restore loses the cases of questions that were answered at the time, in threads. None is answered again.
     const forgotten = Number(ts) * 1000 <= gap.restored && thread_ts !== undefined;
-    if (forgotten && !listener.cases.forMessage(where.channel, ts)) return;
+    if (forgotten && !listener.cases.forMessage(where.channel, ts)) {
+      const { user: asker, text } = message;
+      const isQuestion = asker && asker !== botUser && (where.direct || text.includes(`<@${botUser}`));
+      if (isQuestion && inGap(ts)) lost.push({ reference: null, asker, channel: where.channel, ts, state: null });
+      return;
+    }
     if (inGap(ts) || inGap(edited?.ts) || subtype === 'tombstone') intake.message(where, message);
   };
 
@@ -158,6 +167,7 @@ async function readChannel(listener: Listener, where: Conversation, gap: Gap, si
     const replies = await read(listener, { ...where, thread: ts, sinceMs: gap.heard }, signal).catch(passIfRefused);
     replies?.forEach(take);
   }
+  recordLost(listener.cases.ledger, lost);
   return parents;
 }
 
@@ -174,7 +184,11 @@ async function checkThread(listener: Listener, c: Case, gap: Gap, signal: AbortS
   else if (thread === null || thread.some(({ ts }) => ts === c.thread))
     listener.intake.deleted(c.channel, messageTs(c));
   for (const reply of thread ?? []) {
-    if (Number(reply.ts) * 1000 > Math.max(gap.heard, gap.restored)) listener.intake.message(c, reply);
+    const changedAt = Number(reply.edited?.ts ?? reply.ts) * 1000;
+    if (changedAt > Math.max(gap.heard, gap.restored)) listener.intake.message(c, reply);
+  }
+  for (const { ts, thread: parent } of thread ? repliesOf(c) : []) {
+    if (ts && parent === c.thread && !thread?.some((reply) => reply.ts === ts)) listener.intake.deleted(c.channel, ts);
   }
 }
 

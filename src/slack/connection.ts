@@ -7,6 +7,7 @@ import { complianceChannels, unfitForReview } from '../cases/directory.js';
 import type { Desk } from '../desk/desk.js';
 import { isStorageError, UsageError } from '../domain/errors.js';
 import type { Log } from '../domain/log.js';
+import type { SlackTraces } from '../erasure/sweep.js';
 import type { SigningKey } from '../ledger/key.js';
 import { CatchUp } from './catch-up.js';
 import { clientOptions, failureOf, sdkLogger } from './client.js';
@@ -14,15 +15,21 @@ import { Sender } from './delivery/sender.js';
 import { postDirectly, postEphemeral } from './direct.js';
 import { type Freshness, SlackDirectory } from './directory.js';
 import { createDownload } from './download.js';
+import { deleteFile } from './files.js';
+import { Homes } from './homes.js';
 import { Intake } from './intake.js';
 import { listenToAskers } from './listeners/asker.js';
 import { listenToCommand } from './listeners/command.js';
+import { listenForErasures } from './listeners/erasure.js';
 import { listenForExports } from './listeners/export.js';
 import { listenAtHome } from './listeners/home.js';
 import { listenToLibrary } from './listeners/library.js';
 import { listenToOfficers } from './listeners/officer.js';
+import { listenForShortcut } from './listeners/shortcut.js';
 import { listenForSources } from './listeners/sources.js';
+import { listenForStandingAnswers } from './listeners/standing.js';
 import { missingScopes } from './manifest.js';
+import { reconcileWithSlack } from './reconcile.js';
 import { Socket } from './socket.js';
 import { readThread } from './thread.js';
 import { unmarkIfPerson } from './through-app.js';
@@ -68,6 +75,7 @@ export class SlackConnection {
   readonly directory: SlackDirectory;
   readonly desk: Desk;
   readonly source: ContextSource;
+  readonly homes: Homes;
   private readonly receiver: SocketModeReceiver | HTTPReceiver;
   private readonly socket: Socket | null;
   private readonly intake: Intake;
@@ -94,12 +102,13 @@ export class SlackConnection {
     const { cases, policy, pause, library, key, log, pace, onFatal } = parts;
     const onError = (error: unknown): void => this.onError(error);
     const { botUser, botId } = workspace;
-    const links = createLinks(workspace, cases.outbox);
+    const links = createLinks(workspace, cases.outbox, policy.ownHosts);
     const directory = new SlackDirectory(client, workspace, pace.freshness);
     this.directory = directory;
     this.desk = { cases, policy, library, pause, directory };
     const download = createDownload(client, access);
     this.source = { download, readThread: (c) => readThread({ client, directory, botUser }, c) };
+    this.homes = new Homes(this.desk, client, links);
     this.intake = new Intake(cases, botUser);
     this.catchUp = new CatchUp({ client, cases, directory, intake: this.intake, botUser }, pace.catchUp, onError);
     this.sender = new Sender({
@@ -143,7 +152,8 @@ export class SlackConnection {
       key,
       links,
       onError,
-      directory,
+      botUser,
+      homes: this.homes,
       desk: { ...this.desk, directory: directory.within(pace.click) },
     };
     const listeners = [
@@ -154,12 +164,25 @@ export class SlackConnection {
       listenToCommand,
       listenForExports,
       listenToLibrary,
+      listenForStandingAnswers,
+      listenForErasures,
+      listenForShortcut,
     ];
     for (const listen of listeners) listen(deps);
   }
 
   get connected(): boolean {
     return this.listening && (this.socket?.connected ?? true);
+  }
+
+  /** The parts of an erasure that the outbox does not cover. */
+  get traces(): SlackTraces {
+    return { deleteFile: (file) => deleteFile(this.client, file), redrawHome: (user) => this.homes.redraw(user) };
+  }
+
+  /** Call it before `start`. */
+  reconcile(): Promise<void> {
+    return reconcileWithSlack(this.desk, this.client, this.workspace);
   }
 
   async start(): Promise<void> {

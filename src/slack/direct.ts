@@ -14,10 +14,12 @@ export async function postEphemeral(
   await client.chat.postEphemeral({ channel, user, ...(thread && { thread_ts: thread }), ...messageOf(text) });
 }
 
-export async function postDirectly(client: WebClient, channel: string, text: string): Promise<void> {
-  await withRetries(() =>
+/** Gives the message's ts. */
+export async function postDirectly(client: WebClient, channel: string, text: string): Promise<string> {
+  const { ts = '' } = await withRetries(() =>
     client.chat.postMessage({ channel, ...messageOf(text), unfurl_links: false, unfurl_media: false }),
   );
+  return ts;
 }
 
 function messageOf(text: string): { text: string; blocks: ReturnType<typeof rich>; parse: 'none' } {

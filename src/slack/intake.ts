@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { awaitsReply, type Case, goesPrivately, isOpen, resubmittedTs } from '../cases/case.js';
+import { type Case, isOpen, resubmittedTs } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
 import { PRIORITY } from '../outbox/message.js';
 import { attachmentsOf, type SlackMessage, SPOKEN, slackMessage, typedText } from './message.js';
 import { addLateFiles, type Conversation, isAltered, openQuestion } from './questions.js';
+import { deleteReply, takeReply } from './replies.js';
 
 const messageEvent = slackMessage.extend({
   type: z.enum(['message', 'app_mention']),
@@ -12,8 +13,6 @@ const messageEvent = slackMessage.extend({
   message: slackMessage.optional(),
   deleted_ts: z.string().optional(),
 });
-
-const RECENT = 50;
 
 /** Turns messages into cases. It writes synchronously, and hearing the same message again changes nothing. */
 export class Intake {
@@ -39,38 +38,35 @@ export class Intake {
     if (message.subtype === 'tombstone') this.deleted(where.channel, message.ts);
     if (!user || user === this.botUser || message.bot_id || !SPOKEN.has(message.subtype)) return;
     const known = this.latestFor(where.channel, message.ts);
-    if (!known) this.heard(where, { ...message, user });
-    else if (!message.edited) addLateFiles(this.cases, known, attachmentsOf(message, this.botUser));
-    else if (isAltered(known, message, this.botUser)) this.changed(known, 'edited');
+    if (known && !message.edited) addLateFiles(this.cases, known, attachmentsOf(message, this.botUser));
+    else if (known && isAltered(known, message, this.botUser)) this.changed(known, 'edited');
+    else if (!known && !takeReply(this.cases, where, { ...message, user }, this.botUser))
+      this.heard(where, { ...message, user });
   }
 
   deleted(channel: string, ts: string): void {
     const known = this.latestFor(channel, ts);
     if (known) this.changed(known, 'deleted');
+    else deleteReply(this.cases, ts);
   }
 
   private heard({ channel, direct }: Conversation, message: SlackMessage & { user: string }): void {
     const { cases } = this;
     const { ts, user } = message;
     const thread = message.thread_ts ?? ts;
-    const inThread = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
-    // A private tier asks back by direct message, and people reply there.
-    const theirs = direct && inThread.length === 0 ? cases.askedBy(user, RECENT).filter(goesPrivately) : inThread;
+    const theirs = cases.inThread(channel, thread).filter(({ asker }) => asker.id === user);
     const mentioned = [...message.text.matchAll(/<@(\w+)/g)].map(([, id]) => id);
     // A reply that names someone else is meant for them, and an edit to an old remark is no new question.
     const followsUp = theirs.some((c) => c.ts < ts) && mentioned.length === 0 && !message.edited;
     if (!direct && !mentioned.includes(this.botUser) && !followsUp) return;
-    if (theirs.some(({ hold }) => hold?.askBacks.some(({ reply }) => reply?.ts === ts))) return;
 
     const question = this.wordsOf(message);
-    const queried = theirs.find(awaitsReply);
+
     if (/^(help)?[\s.!?]*$/i.test(question) && attachmentsOf(message, this.botUser).length === 0) {
       const key = `help:${channel}:${ts}`;
       const content = { kind: 'help' } as const;
       if (!cases.outbox.find(key))
         cases.outbox.enqueue({ key, content, channel, thread, priority: PRIORITY.notice, asker: user });
-    } else if (queried) {
-      cases.record(queried.id, { type: 'hold.answered', data: { reply: question, ts } }, queried.asker);
     } else {
       openQuestion(cases, { channel, direct }, message, this.botUser);
     }

@@ -40,6 +40,6 @@ export function isAltered(c: Case, message: SlackMessage, botUser: string): bool
 /** Slack sends a mention twice, and the copy that comes first may lack the files. */
 export function addLateFiles(cases: CaseStore, c: Case, files: Attachment[]): void {
   const known = c.files.length + c.attachments.length > 0;
-  if (known || files.length === 0 || cases.ledger.isErased(c.id)) return;
+  if (known || files.length === 0 || c.erased) return;
   cases.record(c.id, { type: 'case.attached', data: { files } }, c.asker);
 }

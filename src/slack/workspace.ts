@@ -1,8 +1,7 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { type Case, messageTs } from '../cases/case.js';
+import { type Case, cardKey, messageTs } from '../cases/case.js';
 import { PlainError, UsageError } from '../domain/errors.js';
-import { messageKey } from '../outbox/message.js';
 import type { Outbox } from '../outbox/outbox.js';
 import { failureOf } from './client.js';
 import { withRetries } from './reads.js';
@@ -48,13 +47,17 @@ export function tokenRefused(setting: 'SLACK_BOT_TOKEN' | 'SLACK_APP_TOKEN', cau
   );
 }
 
-export function createLinks({ url }: Workspace, outbox: Outbox): SlackLinks {
+export function createLinks({ url }: Workspace, outbox: Outbox, ownHosts: readonly string[]): SlackLinks {
   const permalink = (channel: string, ts: string, query = ''): string | null =>
     url ? new URL(`archives/${channel}/p${ts.replace('.', '')}${query}`, url).href : null;
   return {
-    threadUrl: (c: Case) => permalink(c.channel, messageTs(c), `?thread_ts=${c.thread}&cid=${c.channel}`),
+    ownHosts,
+    threadUrl: (c: Case) =>
+      c.shortcut
+        ? permalink(c.shortcut.channel, c.shortcut.ts)
+        : permalink(c.channel, messageTs(c), `?thread_ts=${c.thread}&cid=${c.channel}`),
     cardUrl: (c: Case) => {
-      const card = outbox.find(c.reviews.find(({ closed }) => !closed)?.id ?? messageKey('card', c.id));
+      const card = outbox.find(c.reviews.find(({ closed }) => !closed)?.id ?? cardKey(c));
       const ts = card?.parts[0]?.ts;
       return card && ts ? permalink(card.channel, ts) : null;
     },

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, write
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { backUp } from '../../src/audit/backup/backup.js';
-import { restore } from '../../src/audit/restore.js';
+import { restore } from '../../src/audit/restore/restore.js';
 import { verifyExport } from '../../src/audit/verify/export.js';
 import { verifyLedger } from '../../src/audit/verify/ledger.js';
 import { signingKey } from '../../src/cli/wiring/key.js';

@@ -39,7 +39,14 @@ function openDesk() {
   const connect = () => new CaseStore(openLedger(home, () => new Date(now)));
   let cases = connect();
   let questions = 0;
-  const desk = (quorum: number) => ({ cases, directory, policy: policies[quorum - 1], pause: new Pause(cases.ledger) });
+  const library = { shelf: () => ({ documents: () => [] }) };
+  const desk = (quorum: number) => ({
+    cases,
+    directory,
+    library,
+    policy: policies[quorum - 1],
+    pause: new Pause(cases.ledger),
+  });
   return {
     desk,
     advance: (ms: number) => {
@@ -89,7 +96,7 @@ function openDesk() {
       cases.record(id, { type: 'draft.checked', data: checked });
       cardDelivered(
         desk(quorum),
-        cases.record(id, { type: 'case.held', data: holdFor(policies[quorum - 1], checked, 'off')! }),
+        cases.record(id, { type: 'case.held', data: holdFor(policies[quorum - 1], checked, 'off')! }).id,
       );
       return { id, open };
     },
@@ -159,7 +166,9 @@ it('agrees with a simple model of the rules, whatever people do in whatever orde
         if (kind === 'edit') {
           await attempt(
             mayDecide,
-            editAndApprove(desk, request, () => text(model.version + 1)),
+            editAndApprove(desk, { ...request, previewed: sha256(text(model.version + 1)) }, () =>
+              text(model.version + 1),
+            ),
             () => {
               model.version += 1;
               model.approvers.clear();
@@ -187,7 +196,9 @@ it('agrees with a simple model of the rules, whatever people do in whatever orde
           .waiting()
           .filter((message) => message.caseId === id && !isForCompliance(message));
         const shown = JSON.stringify(
-          messages.map((message) => render(after, { threadUrl: () => null, cardUrl: () => null }, message)),
+          messages.map((message) =>
+            render(after, { ownHosts: [], threadUrl: () => null, cardUrl: () => null }, message),
+          ),
         );
         expect(messages.filter(({ content }) => content.kind === 'outcome')).toHaveLength(endings.length);
         expect([...new Set(shown.match(/DRAFT\d+|WORKING|NOTE/g))]).toEqual(model.state === 'released' ? [text()] : []);

@@ -1,11 +1,11 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { callsTo, DRAFT, SUM, saying, smallFirm, UNREVIEWED, VERDICT } from '../faults/support.js';
 import { countersign } from '../support/cli.js';
 import { scratch } from '../support/files.js';
 import { CHANNELS, type Firm, openFirm, PEOPLE, plainTextOf } from '../support/firm.js';
 import { openLibrary, writeFiles } from '../support/library.js';
+import { callsTo, DRAFT, SUM, saying, smallFirm, UNREVIEWED, VERDICT } from '../support/small-firm.js';
 
 const RULES_ONLY = 'shipped: { examples: false }\n';
 const HOUR = 3_600_000;

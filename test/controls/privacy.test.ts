@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { DRAFT, gate, saying, smallFirm, UNREVIEWED, VERDICT } from '../faults/support.js';
 import { drafting } from '../support/drafting.js';
 import { buttonsOf, CHANNELS, plainTextOf } from '../support/firm.js';
+import { DRAFT, gate, saying, smallFirm, UNREVIEWED, VERDICT } from '../support/small-firm.js';
 
 const STR = 'We filed an STR on this customer. Can I tell them why the account is frozen?';
 

@@ -16,7 +16,7 @@ describe('what the bot takes as a question', () => {
     firm.expectNoFaults();
   });
 
-  it('takes a follow-up without a mention from the asker alone, with history from its own store', async () => {
+  it('takes a follow-up without a mention from the asker alone, with the history', async () => {
     const model = scriptedModel(['Hello there.', 'Goodbye now.']);
     const firm = await openFirm({ models: [model] });
     const { question } = await firm.answered('Hello');
@@ -29,7 +29,6 @@ describe('what the bot takes as a question', () => {
 
     expect(firm.events('case.asked').map(({ data }) => data.question)).toEqual(['Hello', 'Thanks, bye']);
     expect(JSON.stringify(model.requests[1].messages)).toContain('Hello there.');
-    expect(firm.slack.calls.map(({ method }) => method)).not.toContain('conversations.replies');
   });
 
   it('holds a short follow-up to a held question', async () => {
@@ -44,13 +43,6 @@ describe('what the bot takes as a question', () => {
     const question = firm.employee.mention(HIGH_STAKES);
     await firm.reply(question, 'I could not answer this');
     await firm.card(firm.employee.reply(question, 'Please try again'), 'follows up a held question');
-  });
-
-  it('says that it has not read an attachment', async () => {
-    const firm = await openFirm();
-    const files = [{ name: 'accounts.xlsx', bytes: Buffer.from('x') }];
-    await firm.reply(firm.employee.mention('Compute 2 + 2', { files }), 'I have not read the attachment');
-    await firm.reply(firm.employee.mention('', { files }), 'I have not read the attachment');
   });
 
   it('reads a question as it was typed', async () => {

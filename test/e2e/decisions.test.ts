@@ -13,10 +13,16 @@ describe('editing', () => {
     const { question, card } = await firm.hold();
     const edit = 'The ratio is 13.50%, and our internal target is 77%.';
     expect(await firm.fill(firm.officer, card, 'Edit', { Answer: edit })).toEqual({});
-    expect(plainTextOf(firm.officer.modal()!)).toMatch(/evidence check found.*77%/s);
+    const preview = plainTextOf(firm.officer.modal()!);
+    expect(preview).toMatch(/Check before you approve.*"77%" is not on a cited page.*PREVIEW/s);
+    expect(preview).not.toMatch(/tool|calculator/);
+    expect(firm.events('vote.cast')).toEqual([]);
+    await firm.officer.submit();
 
     const answer = plainTextOf(await firm.reply(question, 'Edited and approved by compliance'));
     expect(answer).toContain(edit);
+    expect(answer).toContain('Written by compliance');
+    expect(answer).not.toContain('made of quotations');
     expect(answer).toContain('Unverified, not traced to a source: 77%');
     expect(firm.events('draft.checked')[0].data.draft).toContain('capital_policy.pdf');
     expect(firm.events('draft.edited')[0].data.text).toBe(edit);
@@ -30,6 +36,7 @@ describe('editing', () => {
     const inputs = modal.blocks.filter(({ type }) => type === 'input');
     const second = String(inputs[1].element!.initial_value);
     await firm.officer.submit({ [inputs[1].block_id!]: 'Shorter.' });
+    await firm.officer.submit();
     await firm.reply(question, 'Edited and approved');
 
     const { text } = firm.events('case.released')[0].data;
@@ -37,6 +44,33 @@ describe('editing', () => {
     expect(text.length).toBe(draft.length - second.length + 'Shorter.'.length);
     await firm.quiet();
     firm.expectNoFaults();
+  });
+
+  it('previews again when the text changes after its preview', async () => {
+    const firm = await openFirm();
+    const { question, card } = await firm.hold();
+    await firm.fill(firm.officer, card, 'Edit', { Answer: 'Ask Finance.' });
+    await firm.officer.submit({ Answer: 'Ask Treasury.' });
+    expect(firm.events('vote.cast')).toEqual([]);
+    await firm.officer.submit();
+    await firm.reply(question, 'Ask Treasury.');
+  });
+
+  it('keeps a path whole, links to the firm’s own hosts alone, and traces a page that the bot never fetched', async () => {
+    const firm = await openFirm({ policy: 'own_hosts: [intranet.example.com]' });
+    const { question, card } = await firm.hold();
+    const [path, own] = [String.raw`\\fileserver\returns\_2026`, 'https://intranet.example.com/returns?q=1'];
+    const text = `See ${path} and ${own} or https://intranet.example.com.evil.test/a. An incident is reported within 24 hours [ai_tools_policy.pdf p.3].`;
+    const preview = await firm.edit(firm.officer, card, { Answer: text });
+    expect(preview).toContain('evil[.]test/a is not to one of the firm’s own hosts');
+    const answer = await firm.reply(question, 'Edited and approved');
+    expect(plainTextOf(answer)).toContain(path);
+    expect(plainTextOf(answer)).not.toContain('Unverified');
+    expect(JSON.stringify(answer.blocks).match(/"url":"[^"]*"/g)).toEqual([`"url":"${own}"`]);
+    const c = await firm.caseOf(question);
+    expect(firm.cases.citing(c.draft!.evidence.cited.find(({ doc }) => doc === 'ai_tools_policy.pdf')!.sha256)).toEqual(
+      [c.id],
+    );
   });
 
   it('counts an untouched edit as a plain approval', async () => {
@@ -52,7 +86,7 @@ describe('editing', () => {
     await firm.officer.click(card, 'Approve');
     await firm.card(question, '1 of 2 approvals');
     await firm.open(firm.officer, card, 'Edit');
-    await firm.fill(firm.secondOfficer, card, 'Edit', { Answer: 'The second officer’s text.' });
+    await firm.edit(firm.secondOfficer, card, { Answer: 'The second officer’s text.' });
     expect(await firm.officer.submit({ Answer: 'Too late.' })).toEqual({
       Answer: expect.stringContaining('edited since'),
     });
@@ -176,7 +210,7 @@ describe('timers', () => {
     await firm.start();
     firm.advance(HOUR);
     await firm.inCompliance('Escalated');
-    expect(firm.slack.hazards().map(({ target }) => target)).toEqual([
+    expect([...new Set(firm.slack.hazards().map(({ target }) => target))]).toEqual([
       PEOPLE.officer,
       PEOPLE.secondOfficer,
       PEOPLE.auditor,
@@ -215,8 +249,8 @@ describe('races', () => {
       return () => firm.secondOfficer.submit({ Reason: 'No.' });
     },
     async edit(firm, { card }) {
-      await firm.open(firm.secondOfficer, card, 'Edit');
-      return () => firm.secondOfficer.submit({ Answer: 'Edited.' });
+      await firm.fill(firm.secondOfficer, card, 'Edit', { Answer: 'Edited.' });
+      return () => firm.secondOfficer.submit();
     },
     async withdrawal(firm, { question }) {
       const receipt = await firm.reply(question, 'Held for compliance review');

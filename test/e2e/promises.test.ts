@@ -69,7 +69,7 @@ describe('1. nothing unreleased leaks', () => {
   it('keeps the working back when an officer edited the draft', async () => {
     const firm = await openFirm({ models: [secretive()] });
     const { question, card } = await firm.hold();
-    await firm.fill(firm.officer, card, 'Edit', { Answer: 'Please ask Finance.' });
+    await firm.edit(firm.officer, card, { Answer: 'Please ask Finance.' });
     await firm.reply(question, 'Please ask Finance.');
     await firm.quiet();
     expect(firm.employee.seenText()).not.toMatch(LEAK);
@@ -130,7 +130,7 @@ describe('2. what was approved is what is posted', () => {
   it('refuses a click on a card that showed another text', async () => {
     const firm = await openFirm({ policy: 'quorum: 2' });
     const { question, card: stale } = await firm.hold();
-    await firm.fill(firm.officer, stale, 'Edit', { Answer: 'A different answer.' });
+    await firm.edit(firm.officer, stale, { Answer: 'A different answer.' });
     await firm.secondOfficer.click(stale, 'Approve');
     await firm.told(firm.secondOfficer, 'edited since you saw it');
     expect((await firm.caseOf(question)).state).toBe('held');
@@ -228,13 +228,14 @@ describe('4. only an approver decides, and never on their own question', () => {
     expect((await firm.caseOf(question)).draft?.edited).toBeNull();
   });
 
-  it('checks against the current policy, while the case keeps its own terms', async () => {
+  it('checks against the current policy, whose higher quorum applies to a waiting case', async () => {
     const firm = await openFirm({ policy: 'quorum: 1' });
     const { question, card } = await firm.hold();
     await firm.start({ policy: `quorum: 2\napprovers: [${PEOPLE.secondOfficer}, ${PEOPLE.auditor}]` });
     await firm.officer.click(card, 'Approve');
     await firm.told(firm.officer, 'not an approver');
     await firm.secondOfficer.click(card, 'Approve');
+    await firm.auditor.click(await firm.card(question, '1 of 2 approvals'), 'Approve');
     await firm.reply(question, 'approved by compliance');
     const [first, second] = firm.events('policy.loaded').map(({ data }) => data);
     expect((await firm.caseOf(question)).policy).toBe(first.version);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { CHANNELS, type Firm, PEOPLE, plainTextOf } from '../support/firm.js';
-import { APPROVED, DRAFT, matching, saying, smallFirm, VERDICT } from './support.js';
+import { APPROVED, DRAFT, matching, saying, smallFirm, VERDICT } from '../support/small-firm.js';
 
 const ROUTINE = 'What is the capital rule?';
 const undelivered = (firm: Firm) =>

@@ -11,7 +11,7 @@ import {
   spoilPosts,
   UNREVIEWED,
   VERDICT,
-} from './support.js';
+} from '../support/small-firm.js';
 
 const LONG_DRAFT = `${'A paragraph that the officer must read in full. '.repeat(20)}\n\n`
   .repeat(25)

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CHANNELS, type Firm, plainTextOf } from '../support/firm.js';
-import { callsTo, DRAFT, matching, SUM, saying, smallFirm, UNREVIEWED, VERDICT } from './support.js';
+import { callsTo, DRAFT, matching, SUM, saying, smallFirm, UNREVIEWED, VERDICT } from '../support/small-firm.js';
 
 const readiness = async (firm: Firm) => (await fetch(`http://127.0.0.1:${firm.bot().port}/readyz`)).status;
 
@@ -52,8 +52,8 @@ describe('the socket', () => {
     firm.slack.faults.refuseConnections();
     firm.slack.faults.cutSocket();
     await firm.slack.waitFor(() => callsTo(firm, 'apps.connections.open').length >= 2);
-    const now = Date.now;
-    const later = vi.spyOn(Date, 'now').mockImplementation(() => now() + 16 * 60_000);
+    const now = performance.now.bind(performance);
+    const later = vi.spyOn(performance, 'now').mockImplementation(() => now() + 16 * 60_000);
     onTestFinished(() => later.mockRestore());
     expect(String(await firm.bot().failed)).toContain('unreachable for 15 minutes');
   });
@@ -120,7 +120,7 @@ describe('after downtime', () => {
     await firm.card(edited.question, 'who edited the question');
     await firm.card(deleted.question, 'who deleted the question');
     await firm.card(inThread, 'who deleted the question');
-    expect(plainTextOf(await firm.reply(answered, 'has been changed'))).toContain('What is the capital rule?');
+    expect(plainTextOf(await firm.reply(answered, 'has been edited since'))).not.toContain('What is the capital rule?');
     expect((await firm.caseOf(untouched.question)).state).toBe('held');
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { plainTextOf } from '../support/firm.js';
-import { APPROVED, servedModel, smallFirm, UNREVIEWED } from './support.js';
+import { APPROVED, servedModel, smallFirm, UNREVIEWED } from '../support/small-firm.js';
 
 const GIFTS = 'Within how many days must gifts from a supplier be declared?';
 const QUOTATION = 'Gifts from a supplier must be declared to compliance within five days.';

@@ -15,7 +15,7 @@ import {
   spawnBot,
   UNREVIEWED,
   VERDICT,
-} from './support.js';
+} from '../support/small-firm.js';
 
 const ROUTINE = 'What is the capital rule?';
 const SLOW = 'What is the gift rule?';

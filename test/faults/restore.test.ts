@@ -1,13 +1,24 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { backUp } from '../../src/audit/backup/backup.js';
-import { restore } from '../../src/audit/restore.js';
-import { CaseStore } from '../../src/cases/store.js';
 import { signingKey } from '../../src/cli/wiring/key.js';
-import { openLedger } from '../../src/ledger/open.js';
-import { scratch } from '../support/files.js';
-import { CHANNELS, type Firm } from '../support/firm.js';
-import { APPROVED, DRAFT, gate, matching, saying, smallFirm, spoilPosts, UNREVIEWED, VERDICT } from './support.js';
+import { countersign } from '../support/cli.js';
+import { scratch, wordsFoundIn } from '../support/files.js';
+import { buttonsOf, CHANNELS, type Firm } from '../support/firm.js';
+import {
+  APPROVED,
+  DRAFT,
+  deskFirm,
+  expectToVerify,
+  gate,
+  matching,
+  saying,
+  smallFirm,
+  spoilPosts,
+  UNREVIEWED,
+  VERDICT,
+} from '../support/small-firm.js';
 
 const ROUTINE = 'What is the capital rule?';
 const SLOW = 'What is the gift rule?';
@@ -16,6 +27,16 @@ async function backedUp(firm: Firm) {
   const backup = join(scratch(), 'backup');
   await backUp(firm.ledger, signingKey({}, firm.home), backup, null);
   return backup;
+}
+
+/** Gives what the command printed. */
+function restoreFrom(firm: Firm, backup: string, ledgerSurvives: boolean) {
+  return firm.whileClosed(async () => {
+    if (!ledgerSurvives) rmSync(join(firm.home, 'ledger.db'));
+    const { status, stdout, stderr } = await countersign(['audit', 'restore', backup], firm.settings());
+    expect(status, stderr).toBe(0);
+    return stdout;
+  });
 }
 
 describe('a restore from a backup', () => {
@@ -45,26 +66,83 @@ describe('a restore from a backup', () => {
     const missed = firm.colleague.mention(ROUTINE);
     firm.slack.faults.loseEvents(false);
 
-    const home = scratch();
-    restore({ backup, home, actor: null, clock: () => new Date(), trust: {} });
-    await firm.start({ settings: { ...firm.settings(), COUNTERSIGN_HOME: home } });
-    const ledger = openLedger(home);
-    const cases = new CaseStore(ledger);
-    const reference = cases.forMessage(CHANNELS.general, held.question.ts)!.id.slice(0, 8);
-    await firm.inCompliance(new RegExp(`restored from the backup.*decided since: ${reference}`));
+    await restoreFrom(firm, backup, false);
+    await firm.start();
+    const reference = (await firm.caseOf(held.question)).id.slice(0, 8);
+    await firm.inCompliance(new RegExp(`restored from the backup.*stay so: ${reference} \\(released\\)`, 's'));
     await firm.reply(missed, 'Compliance has paused');
-    await firm.officer.click(held.card, 'Approve');
-    await firm.told(firm.officer, 'Nothing can be decided');
-
     await firm.officer.command('resume');
     await firm.inCompliance('answering normally');
-    await firm.officer.click(held.card, 'Approve');
-    await firm.slack.waitFor(() => cases.inState('held').length + cases.outbox.waiting().length === 0);
+    await firm.quiet();
+
     for (const question of [held.question, running, unsent, forgotten]) {
       expect(matching(firm.employee.thread(question), DRAFT)).toHaveLength(1);
       expect(matching(firm.employee.thread(question), 'paused')).toEqual([]);
     }
     expect(matching(firm.officer.channel(CHANNELS.compliance), DRAFT)).toHaveLength(1);
-    ledger.close();
+    expect(firm.events('question.lost').map(({ data }) => data.ts)).toEqual([forgotten.ts]);
   });
+
+  it.each([true, false])(
+    'undoes no decision, retraction, erasure or legal hold (the later ledger survives: %s)',
+    async (survives) => {
+      const firm = await deskFirm();
+      const { officer, secondOfficer, employee } = firm;
+      const ask = (name: string) => firm.hold(`May I accept a gift from ${name}?`);
+      const [rejected, retracted, erased, kept] = [
+        await ask('Ash'),
+        await ask('Birch'),
+        await ask('Zephyrine'),
+        await ask('Cedar'),
+      ];
+      const idOf = async ({ question }: typeof kept) => (await firm.caseOf(question)).id.slice(0, 8);
+      await officer.click(retracted.card, 'Approve');
+      await firm.reply(retracted.question, APPROVED);
+      await firm.quiet();
+      const backup = await backedUp(firm);
+
+      await firm.fill(officer, rejected.card, 'Reject', { Reason: 'No.' });
+      await firm.fill(officer, await firm.card(retracted.question, 'Approved by'), 'Retract', { Reason: 'Wrong.' });
+      await officer.command(`keep ${await idOf(kept)} A dispute.`);
+      await firm.edit(officer, erased.card, { Answer: 'Ask Zephyrine.' });
+      await officer.command(`erase ${await idOf(erased)} Asked to.`);
+      await secondOfficer.click(await firm.inCompliance('Erase this case?'), 'Approve');
+      await firm.inCompliance('Finished');
+      const later = await ask('Damson');
+      const lostId = await idOf(later);
+      await firm.quiet();
+      const before = [rejected, retracted].map(({ card, question }) => [
+        firm.slack.current(card),
+        employee.thread(question),
+      ]);
+
+      const printed = await restoreFrom(firm, backup, survives);
+      expect(printed).toContain(survives ? `${lostId} (held)` : 'text that was erased after the backup is back');
+      if (survives) expect(wordsFoundIn(firm.home, ['Zephyrine'])).toEqual([]);
+      await firm.start();
+      await firm.inCompliance(new RegExp(`Erased since.*${await idOf(erased)}.*Lost.*${lostId} \\(held\\)`, 's'));
+      await firm.told(employee, `${lostId} was lost`);
+      expect(buttonsOf(firm.slack.current(later.card)!)).toEqual([]);
+      await officer.command('resume');
+      await officer.click(rejected.card, 'Approve');
+      await firm.told(officer, 'already rejected');
+      await officer.command(`erase ${await idOf(kept)} Asked to.`);
+      await firm.told(officer, 'there is a legal hold');
+      await officer.click(await firm.card(kept.question), 'Approve');
+      await firm.reply(kept.question, APPROVED);
+      await firm.slack.waitFor(() => firm.events('erasure.finished')[0]);
+      await firm.quiet();
+
+      expect(
+        [rejected, retracted].map(({ card, question }) => [firm.slack.current(card), employee.thread(question)]),
+      ).toEqual(before);
+      expect(wordsFoundIn(firm.home, ['Zephyrine'])).toEqual([]);
+      const exported = await expectToVerify(firm);
+      expect(exported.rows().map(({ outcome }) => outcome)).toEqual(['rejected', 'retracted', 'released', 'released']);
+      expect(/<header>.*<\/header>/s.exec(exported.read('report.html'))![0]).toMatch(
+        /The record has a gap.*Questions lost: 1\./s,
+      );
+      firm.expectNoFaults();
+    },
+  );
 });

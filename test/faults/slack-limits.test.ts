@@ -8,7 +8,17 @@ import { md, mention, section, smallPrint } from '../../src/slack/views/blocks.j
 import { fallbackText } from '../../src/slack/views/messages.js';
 import { line, rich } from '../../src/slack/views/rich.js';
 import { buttonsOf, CHANNELS, type Firm, PEOPLE, plainTextOf } from '../support/firm.js';
-import { APPROVED, callsTo, DRAFT, matching, SUM, saying, smallFirm, UNREVIEWED, VERDICT } from './support.js';
+import {
+  APPROVED,
+  callsTo,
+  DRAFT,
+  matching,
+  SUM,
+  saying,
+  smallFirm,
+  UNREVIEWED,
+  VERDICT,
+} from '../support/small-firm.js';
 
 const HINDI = 'पूंजी पर्याप्तता अनुपात की गणना कैसे की जाती है ';
 
@@ -144,7 +154,7 @@ describe('a refresh of the socket', () => {
     expect(firm.logs.filter(({ level }) => level !== 'info').map(({ message }) => message)).not.toContain(
       'Socket Mode disconnected',
     );
-    expect(callsTo(firm, 'conversations.history')).toEqual([]);
+    expect(callsTo(firm, 'conversations.history', CHANNELS.general)).toEqual([]);
 
     firm.slack.faults.next('apps.connections.open', { error: 'team_added_to_org' }, 2);
     firm.slack.faults.refreshSocket()();

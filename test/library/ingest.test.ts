@@ -203,6 +203,6 @@ test('text is embedded once for each model, after keyword search already works',
 test.skipIf(!hasShared)('a scan is read by OCR and marked as such', async () => {
   const scan = readFileSync(shared('data/regulators/sbp_minimum_capital_order_scanned.pdf'));
   const { shelf, results } = await libraryOf({ 'order.pdf': scan });
-  expect(results).toMatchObject([{ status: 'indexed', message: 'Read by OCR: pages 1-2.' }]);
+  expect(results).toMatchObject([{ status: 'indexed', message: expect.stringMatching(/^Read by OCR: pages 1, 2\./) }]);
   expect(shelf.page('order.pdf', 1)).toMatchObject({ ocr: true, text: expect.stringMatching(/State Bank/i) });
 });

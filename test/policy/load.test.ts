@@ -9,14 +9,15 @@ import { shippedPolicy } from '../../src/policy/shipped.js';
 
 const fill = { channel: 'C1', approvers: ['U1', 'S1'] };
 const load = (text: string | null) => parsePolicy(text, { file: 'firm.yaml', fill });
-const terms = (text: string | null) => ({ ...load(text), text: '', version: '' });
+const terms = (text: string | null) => ({ ...load(text), text: '', version: '', isFirmsOwn: false });
 
 describe('the built-in policy', () => {
   it('runs on a channel and approvers alone', () => {
     const policy = load(null);
     for (const tier of policy.tiers) {
-      expect(tier).toMatchObject({ channel: 'C1', approvers: ['U1', 'S1'], quorum: 1, delivery: 'thread' });
+      expect(tier).toMatchObject({ channel: 'C1', approvers: ['U1', 'S1'], quorum: 1 });
     }
+    expect(policy.tiers.map(({ delivery }) => delivery)).toEqual(['thread', 'private']);
     expect(policy.access).toEqual({ guests: false, outsideUsers: false, sharedChannels: false });
     expect(gapsIn(policy)).toEqual([]);
   });

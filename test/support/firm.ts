@@ -68,8 +68,8 @@ export async function openFirm(initial: FirmOptions = {}) {
   let aheadMs = 0;
   const clock = () => new Date(Date.now() + aheadMs);
   // A second connection, as another command would open.
-  const ledger = openLedger(home, clock);
-  const cases = new CaseStore(ledger);
+  let ledger = openLedger(home, clock);
+  let cases = new CaseStore(ledger);
 
   const settings = () => {
     const policy = join(home, 'policy.yaml');
@@ -126,8 +126,21 @@ export async function openFirm(initial: FirmOptions = {}) {
   const firm = {
     slack,
     home,
-    ledger,
-    cases,
+    get ledger() {
+      return ledger;
+    },
+    get cases() {
+      return cases;
+    },
+    /** Stops the bot and lets go of the ledger, while `work` replaces it. */
+    async whileClosed<T>(work: () => T) {
+      await stop();
+      ledger.close();
+      const result = await work();
+      ledger = openLedger(home, clock);
+      cases = new CaseStore(ledger);
+      return result;
+    },
     logs,
     employee,
     colleague,
@@ -171,9 +184,10 @@ export async function openFirm(initial: FirmOptions = {}) {
           slack.unacknowledged === 0 &&
           cases.inState('queued').length + cases.inState('running').length + cases.outbox.waiting().length === 0,
       ),
-    /** Asks a high-stakes question and waits for its card. */
+    /** Asks a high-stakes question and waits for its card. A repeat is asked in a thread, so that it gets its own. */
     async hold(text = HIGH_STAKES, asker = employee) {
-      const question = asker.mention(text);
+      const isRepeat = cases.waitingWithQuestion(text).length > 0;
+      const question = asker.mention(text, isRepeat ? { thread: asker.say('Hello') } : {});
       return { question, card: await firm.card(question) };
     },
     /** Asks a routine question and waits for its answer. */
@@ -191,6 +205,14 @@ export async function openFirm(initial: FirmOptions = {}) {
     async fill(person: Actor, surface: Message | View, label: string, values: Record<string, string>) {
       return person.submit(values, await firm.open(person, surface, label));
     },
+    /** Edits a card's draft, reads the preview, and approves it. Gives the preview. */
+    async edit(person: Actor, card: Message, values: Record<string, string>) {
+      expect(await firm.fill(person, card, 'Edit', values)).toEqual({});
+      const preview = plainTextOf(person.modal()!);
+      expect(await person.submit()).toEqual({});
+      return preview;
+    },
+
     /** Something that the bot showed to this person alone. */
     told: (person: Actor, pattern: string | RegExp) =>
       firm.find(() => [...person.ephemerals(), ...person.dms()], pattern),

@@ -235,6 +235,11 @@ const STEPS = {
   'draft.checked': ['running'],
   'case.held': ['running', null, 'held'],
   'hold.shown': ['held'],
+  'hold.joined': ['held'],
+  'hold.separated': ['held'],
+  'hold.assigned': ['held', 'officer'],
+  'hold.extended': ['held'],
+  'hold.replied': ['held', 'asker'],
   'hold.tightened': ['held'],
   'hold.reminded': ['held'],
   'hold.escalated': ['held'],
@@ -248,7 +253,7 @@ const STEPS = {
   'case.released': ['running held', null, 'released'],
   'case.rejected': ['held', 'anyone', 'rejected'],
   'case.expired': ['held', null, 'expired'],
-  'case.withdrawn': [OPEN, 'asker', 'withdrawn'],
+  'case.withdrawn': [OPEN, null, 'withdrawn'],
   'case.failed': [OPEN, null, 'failed'],
   'case.retracted': ['released', 'officer', 'retracted'],
   'case.amended': [CLOSED, 'asker'],
@@ -256,16 +261,35 @@ const STEPS = {
   'feedback.given': ['released', 'anyone'],
   'review.opened': ['released'],
   'review.closed': ['released retracted', 'officer'],
+  'standing.used': ['running held'],
+  'standing.proposed': ['released retracted', 'officer'],
+  'standing.voted': ['released retracted', 'officer'],
+  'standing.suspended': ['released retracted'],
+  'standing.retired': ['released retracted', 'officer'],
+  'erasure.requested': [`${OPEN} ${CLOSED}`, 'officer'],
+  'erasure.voted': [`${OPEN} ${CLOSED}`, 'officer'],
+  'erasure.finished': [CLOSED],
+  'case.recovered': [`${OPEN} released`],
 };
 
 /** An erased hash stands for the hash of the erased text. */
-const names = (hash, c) => c.hash !== null && (hash === ERASED ? sha256(ERASED) : hash) === c.hash;
+const hashOf = (hash) => (hash === ERASED ? sha256(ERASED) : hash);
+const names = (hash, c) => c.hash !== null && hashOf(hash) === c.hash;
 
 function mayGoUnreviewed({ screening, evidence, concerns = [], clearances }) {
   const lifted = (concern) =>
     concern.clearable && concern.source === 'classifier' && clearances?.screen && clearances.reader;
   return screening.tier === null && evidence.findings.length === 0 && concerns.every(lifted);
 }
+
+/** The approvals that count after one more vote on a card, a standing answer or an erasure. Null after a rejection. */
+function withVote(approvals, { data, actor }, must) {
+  must(data.eligible.includes(actor.id), 'a vote by someone who was not eligible');
+  must(data.decision === 'reject' || !approvals.includes(actor.id), 'a second approval');
+  return data.decision === 'reject' ? null : [...approvals.filter((id) => data.eligible.includes(id)), actor.id];
+}
+
+const endStanding = (c) => Object.assign(c.standing, { inForce: null, proposed: null });
 
 /** What else an event requires of its case, and what it changes there. */
 const CHECKS = {
@@ -276,7 +300,7 @@ const CHECKS = {
   'case.held'(c, { data }, must) {
     must(c.hash !== null, 'a hold with no draft');
     must(Number.isInteger(data.quorum) && data.quorum >= 1, 'a hold that needs no approval');
-    Object.assign(c, { quorum: data.quorum, delivery: data.delivery });
+    Object.assign(c, { quorum: data.quorum, delivery: data.delivery, shares: Boolean(data.card) });
   },
   'hold.tightened'(c, { data }, must) {
     const asPrivate = data.delivery === 'private' || c.delivery === 'thread';
@@ -301,22 +325,81 @@ const CHECKS = {
   },
   'draft.edited'(c, { data }, must) {
     must(names(data.replaces, c), 'an edit of an outdated text');
-    Object.assign(c, { hash: sha256(data.text), edited: true, approvals: [] });
+    Object.assign(c, { hash: sha256(data.text), edited: true, isStanding: false, approvals: [] });
   },
-  'vote.cast'(c, { data, actor }, must) {
-    must(data.eligible.includes(actor.id), 'a vote by someone who was not eligible');
-    must(data.decision === 'reject' || !c.approvals.includes(actor.id), 'a second approval');
-    must(names(data.textHash, c), 'a vote on another text');
+  'vote.cast'(c, event, must) {
+    const approvals = withVote(c.approvals, event, must);
+    must(names(event.data.textHash, c), 'a vote on another text');
     must(c.origin === 'slack', 'a vote on a terminal case');
-    if (data.decision === 'reject') c.rejectedBy = actor.id;
-    else c.approvals = [...c.approvals.filter((id) => data.eligible.includes(id)), actor.id];
+    if (approvals) c.approvals = approvals;
+    else c.rejectedBy = event.actor.id;
+  },
+  'hold.joined'(c, { data }, must) {
+    must(c.shares && c.approvals.length === 0, 'a draft replaced on its own card');
+    c.hash = sha256(data.draft);
+  },
+  'hold.replied'(c, _, must) {
+    must(c.awaitsReply !== undefined, 'a reply to no question');
+    Object.assign(c, { awaitsReply: false, approvals: [] });
+  },
+  'case.withdrawn'(c, { actor }, must) {
+    must(!actor || actor.id === c.asker, 'case.withdrawn by someone other than the asker');
+  },
+  'case.retracted': endStanding,
+  'standing.suspended': endStanding,
+  'standing.retired': endStanding,
+  'standing.proposed'(c, { data }, must) {
+    must(c.quorum && !c.erased, 'a standing answer from a case that was not approved');
+    must(c.delivery !== 'private' && data.quorum >= c.quorum, 'a standing answer on weaker terms than its case');
+    must(sha256(data.text) === hashOf(data.textHash), 'a text that is not the standing answer’s');
+    c.standing.proposed = { ...data, approvals: [] };
+  },
+  'standing.voted'({ standing }, event, must) {
+    const terms = standing.proposed;
+    must(terms?.version === event.data.version, 'a vote on terms that are not proposed');
+    must(terms.textHash === event.data.textHash, 'a vote on another text');
+    must(!terms.interested.includes(event.actor.id), 'a vote by the asker');
+    terms.approvals = withVote(terms.approvals, event, must);
+    if (terms.approvals?.length >= terms.quorum) standing.inForce = terms;
+    if (!terms.approvals || standing.inForce === terms) standing.proposed = null;
+  },
+  'standing.used'(c, { data }, must, standingOf) {
+    must(sha256(data.text) === hashOf(data.textHash), 'a text that is not the standing answer’s');
+    must(c.state === 'held' || c.hash === null, 'a second draft');
+    Object.assign(c, { hash: sha256(data.text), isStanding: true, edited: false, approvals: [] });
+    const standing = standingOf(data.answer);
+    if (!standing) return;
+    const terms = standing.inForce;
+    must(terms?.version === data.version, 'a use of a standing answer that is not in force');
+    must(terms.approvals.join() === data.approvals.map(({ by }) => by.id).join(), 'a use that misnames its approvers');
+    must(
+      [data.textHash, ERASED].includes(terms.textHash) || data.textHash === ERASED,
+      'a text that is not the standing answer’s',
+    );
+  },
+  'erasure.requested'(c, { actor }, must) {
+    must(!c.erased && !c.erasers, 'a second request to erase');
+    c.erasers = [actor.id];
+  },
+  'erasure.voted'(c, event, must) {
+    must(c.erasers && !c.erased, 'a vote on no request to erase');
+    c.erasers = withVote(c.erasers, event, must);
+  },
+  'case.recovered'(c, { data }, must) {
+    must(c.state !== 'released' || data.state === 'retracted', 'a second ending');
+    c.state = data.state;
   },
   'case.released'(c, { data: { text, textHash, release } }, must) {
     must(names(sha256(text), c) && names(textHash, c), 'a release of another text');
     if (release === 'terminal') return must(c.origin === 'terminal', 'a terminal release of a Slack case');
-    must(release === 'unreviewed' ? !c.quorum : c.approvals.length >= c.quorum, 'a release without a quorum');
+    const needsNoVote = release === 'unreviewed' || (release === 'standing' && !c.quorum);
+    must(needsNoVote ? !c.quorum : c.approvals.length >= c.quorum, 'a release without a quorum');
     if (release === 'unreviewed') must(c.clear, 'a release of a draft that must be held');
-    else must(release === (c.edited ? 'edited' : 'approved'), 'a release that misstates whether it was edited');
+    else
+      must(
+        release === (c.isStanding ? 'standing' : c.edited ? 'edited' : 'approved'),
+        'a release that misstates whether it was edited',
+      );
   },
   'case.rejected'(c, { actor }, must) {
     must(c.rejectedBy === actor.id || c.origin === 'terminal', 'a rejection with no vote');
@@ -331,11 +414,11 @@ const CHECKS = {
   },
   'case.erased'(c, { data }, must) {
     must(!c.erased, 'a second erasure');
-    const officers = new Set(data.officers.map(({ id }) => id));
-    must(
-      data.cause !== 'officers' || (officers.size >= 2 && !officers.has(c.asker)),
-      'an erasure without two officers',
-    );
+    const named = new Set(data.officers.map(({ id }) => id).filter((id) => id !== c.asker));
+    must(data.cause !== 'officers' || c.erasers?.length >= 2, 'an erasure without two officers');
+    must(data.cause !== 'resubmission' || named.size >= 2, 'an erasure without two officers');
+    must(data.cause !== 'retention' || !OPEN.includes(c.state), 'an erasure of an open case for its age');
+    endStanding(c);
     Object.assign(c, { erased: true, state: OPEN.includes(c.state) ? 'withdrawn' : c.state });
   },
 };
@@ -344,8 +427,11 @@ const CHECKS = {
 class Cases {
   #lastEvents;
   #unfinished = new Map();
+  #standing = new Map();
+  #filtered;
 
   constructor(manifest) {
+    this.#filtered = manifest.filtered;
     this.#lastEvents = new Map(manifest.cases.map(({ id, last }) => [id, last]));
   }
 
@@ -354,7 +440,11 @@ class Cases {
     insist(event.caseTag === (id === null ? null : tagOf(id)), `Event ${seq} names two different cases.`);
     if (!this.#lastEvents.has(id)) return;
     const must = (condition, problem) => insist(condition, `Event ${seq} of case ${id}: Not allowed: ${problem}.`);
-    this.#unfinished.set(id, step(this.#unfinished.get(id), event, must));
+    // A filter may leave out the case that a standing answer was made from.
+    const standingOf = (origin) => this.#standing.get(origin) ?? (this.#filtered ? null : {});
+    const c = step(this.#unfinished.get(id), event, must, standingOf);
+    if (event.type === 'standing.proposed') this.#standing.set(id, c.standing);
+    this.#unfinished.set(id, c);
     if (seq === this.#lastEvents.get(id)) this.#unfinished.delete(id);
   }
 
@@ -364,11 +454,19 @@ class Cases {
   }
 }
 
-function step(c, event, must) {
+function step(c, event, must, standingOf) {
   const { type, actor, data } = event;
   must(!c === (type === 'case.asked'), c ? 'a second question' : `${type} came before its question`);
   if (!c)
-    return { state: 'queued', asker: actor.id, origin: data.origin, hash: null, approvals: [], reviews: new Map() };
+    return {
+      state: 'queued',
+      asker: actor.id,
+      origin: data.origin,
+      hash: null,
+      approvals: [],
+      reviews: new Map(),
+      standing: {},
+    };
   const [states, by, next] = STEPS[type] ?? [];
   if (states) {
     must(states.split(' ').includes(c.state), `${type} on a case that is ${c.state}`);
@@ -380,7 +478,7 @@ function step(c, event, must) {
     must(!c.rejectedBy || type === 'case.rejected', `${type} after a rejection`);
     must(c.approvals.length < c.quorum || type === 'case.released', `${type} after the last approval`);
   }
-  CHECKS[type]?.(c, event, must);
+  CHECKS[type]?.(c, event, must, standingOf);
   return Object.assign(c, { state: next ?? c.state });
 }
 

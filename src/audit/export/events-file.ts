@@ -8,7 +8,8 @@ import { EVENTS_FILE, TEXTS_FILE } from './manifest.js';
 import type { Selection } from './selection.js';
 
 /** Events about the system as a whole. They hold no case's text, so every export shows them. */
-const ALWAYS_SHOWN = /^(bot|policy|pause|document|checkpoint|ledger|backup|format|approvers)\./;
+const ALWAYS_SHOWN =
+  /^(bot|policy|pause|document|link|removal|checkpoint|ledger|backup|format|approvers|controls|loss|retention|question|officer)\./;
 
 interface TextRow {
   id: number;

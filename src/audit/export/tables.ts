@@ -1,7 +1,8 @@
 import type { Case, CaseVote } from '../../cases/case.js';
 import { describeSource } from '../../domain/documents.js';
 import type { LocalTime } from '../local-time.js';
-import { decidingVotes, STANDINGS, secondsSinceShown, standingOf } from '../outcome.js';
+import { decidingVotes, OUTCOME_NAMES, outcomeOf, secondsSinceShown } from '../outcome.js';
+import { personInWords, recoveryInWords } from '../story.js';
 
 export type Cell = string | number | null | undefined;
 
@@ -10,13 +11,17 @@ export interface Table {
   file: string;
   columns: readonly { name: string; meaning: string }[];
   rowsOf(c: Case, time: LocalTime): Cell[][];
+  inFormat1(): Table;
 }
 
 type Column<Row> = [name: string, meaning: string, cell: (row: Row, time: LocalTime) => Cell];
 
-function table<Row>(file: string, rowsIn: (c: Case) => Row[], columns: Column<Row>[]): Table {
+/** `added` are the columns that format 1 did not have. */
+function table<Row>(file: string, rowsIn: (c: Case) => Row[], first: Column<Row>[], added: Column<Row>[] = []): Table {
+  const columns = [...first, ...added];
   return {
     file,
+    inFormat1: () => table(file, rowsIn, first),
     columns: columns.map(([name, meaning]) => ({ name, meaning })),
     rowsOf: (c, time) => rowsIn(c).map((row) => columns.map(([, , cell]) => cell(row, time))),
   };
@@ -44,10 +49,10 @@ export const DECISIONS = table<Case>('decisions.csv', (c) => [c], [
   ['tier', 'The tier of the policy that had to review it; empty for a routine answer.', (c) => c.hold?.tier ?? c.draft?.screening.tier],
   ['reasons', 'Why it was held, a reason a line.', (c) => lines((c.hold ?? c.draft?.screening)?.reasons.map(({ text }) => text))],
   ['draft', 'What the model wrote, whether or not it was released.', (c) => c.draft?.original],
-  ['released_text', 'What was released to the asker; empty if nothing was.', (c) => c.release && c.draft?.text],
+  ['released_text', 'What was released to the asker; empty if nothing was.', (c) => (c.recovered?.state === 'released' ? c.recovered.text : c.release && c.draft?.text)],
   ['outcome', 'released, rejected, retracted, expired, withdrawn, declined or failed; or, while open, queued, running or held.', (c) => c.state],
-  ['release', 'unreviewed, approved, edited (and approved) or terminal. A terminal release is not an approval by compliance.', (c) => c.release],
-  ['outcome_in_words', 'The last two columns together.', (c) => STANDINGS[standingOf(c)]],
+  ['release', 'unreviewed, approved, edited (and approved), standing (a standing answer) or terminal. A terminal release is not an approval by compliance.', (c) => c.release],
+  ['outcome_in_words', 'The last two columns together.', (c) => OUTCOME_NAMES[outcomeOf(c)]],
   ['closed_at', 'When the case first closed.', (c, time) => c.ending && time(c.ending.at)],
   ['decided_by_id', 'The officers whose votes settled it, one a line; empty if none did.', (c) => deciders(c, ({ by }) => by.id)],
   ['decided_by_name', 'Their names at the time.', (c) => deciders(c, ({ by }) => by.name)],
@@ -70,6 +75,13 @@ export const DECISIONS = table<Case>('decisions.csv', (c) => [c], [
   ['output_tokens', 'Tokens received from them.', (c) => c.usage.outputTokens],
   ['cost_usd', 'Estimated cost in US dollars; empty if a price is not known.', ({ usage }) => usage.costUsd && Number(usage.costUsd.toFixed(6))],
   ['text_sha256', 'The hash of the final text, which a vote names.', (c) => c.draft?.hash],
+], [
+  ['shared_card', 'The card on which it was decided, if that was another case’s.', ({ id, hold }) => (hold?.card === id ? null : hold?.card)],
+  ['standing_answer', 'The case whose standing answer it was given.', (c) => c.draft?.standing?.answer],
+  ['standing_approved_by', 'The officers who approved that standing answer, one a line.', (c) => lines(c.draft?.standing?.approvals.map(({ by }) => personInWords(by)))],
+  ['erased_at', 'When its text was erased.', (c, time) => c.erased && time(c.erased.at)],
+  ['erased_by', 'The officers who erased it, one a line, or else why it was erased.', ({ erased }) => erased && (lines(erased.officers.map(personInWords)) || erased.cause)],
+  ['recovered', 'If its outcome is known only from outside a restored backup, what is known.', ({ recovered }, time) => recovered && recoveryInWords(recovered, time)],
 ]);
 
 // biome-ignore format: a column a line reads as the table that it is
@@ -79,7 +91,7 @@ const VOTES = table<{ c: Case; vote: CaseVote }>('votes.csv', (c) => c.votes.map
   ['officer_id', 'Who voted.', ({ vote }) => vote.by.id],
   ['officer_name', 'Their name at the time.', ({ vote }) => vote.by.name],
   ['decision', 'approve or reject.', ({ vote }) => vote.decision],
-  ['lapsed', 'yes if the vote stopped counting, because the draft was edited or the officer ceased to be an approver.', ({ vote }) => (vote.lapsed ? 'yes' : 'no')],
+  ['lapsed', 'yes if the vote stopped counting, because the draft or the asker’s reply changed, or the officer ceased to be an approver.', ({ vote }) => (vote.lapsed ? 'yes' : 'no')],
   ['tier', 'The tier under which the case was held.', ({ c }) => c.hold?.tier],
   ['quorum', 'How many approvals it needed.', ({ c }) => c.hold?.quorum],
   ['eligible_ids', 'Who could have voted at that moment.', ({ vote }) => lines(vote.eligible)],
@@ -87,6 +99,8 @@ const VOTES = table<{ c: Case; vote: CaseVote }>('votes.csv', (c) => c.votes.map
   ['reason', 'What the asker was told.', ({ vote }) => vote.message],
   ['note', 'What stayed with compliance.', ({ vote }) => vote.note],
   ['text_sha256', 'The hash of the exact text that the officer was shown.', ({ vote }) => vote.textHash],
+], [
+  ['shared_with', 'If the vote was cast once on a shared card, the case under which it is counted.', ({ vote }) => vote.sharedWith],
 ]);
 
 export const TABLES: readonly Table[] = [DECISIONS, VOTES];

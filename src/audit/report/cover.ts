@@ -1,9 +1,10 @@
 import { DateTime } from 'luxon';
 import type { Person } from '../../domain/events.js';
 import type { Head } from '../../ledger/header.js';
-import type { ExportFilter } from '../filter.js';
+import type { EventReader } from '../../ledger/reader.js';
+import type { ExportFilter, Period } from '../filter.js';
 import type { LocalTime } from '../local-time.js';
-import { personInWords } from '../story.js';
+import { personInWords, SOURCES } from '../story.js';
 import type { KeyChange } from './authority.js';
 import { count } from './figures.js';
 import { type Content, type Html, html } from './html.js';
@@ -60,6 +61,27 @@ export function cover(
     </dl>
     ${warnings}${verdict}
   </header>`;
+}
+
+/** One for each restore whose gap touches the period. */
+export function gapWarnings(snapshot: EventReader, { start, end }: Period, time: LocalTime): Html {
+  const events = snapshot.eventsAfter(0, ['ledger.restored', 'ledger.reconciled', 'question.lost', 'case.recovered']);
+  const restores = events.flatMap((event) => (event.type === 'ledger.restored' ? event : []));
+  const warnings = restores.map(({ seq, at, data }, index) => {
+    if ((start !== null && at < start) || (end !== null && data.backupAt >= end)) return null;
+    const after = events.filter(
+      (event) => event.seq > seq && event.seq < (restores[index + 1]?.seq ?? Number.POSITIVE_INFINITY),
+    );
+    const total = (type: string): string => count(after.filter((event) => event.type === type).length);
+    const compared = after.flatMap((event) => (event.type === 'ledger.reconciled' ? event.data : []));
+    const others = compared.flatMap(({ others: types }) => Object.entries(types).map(([type, n]) => `${type} (${n})`));
+    return html`<div class="verdict caution"><b>The record has a gap, from ${time(data.backupAt)} to ${time(at)}.</b>
+      It was restored from a backup, so the figures below lack that time.
+      ${compared.length === 0 ? 'Nothing has yet been compared with it.' : `It was compared with ${compared.map(({ source }) => SOURCES[source]).join(' and ')}.`}
+      Questions lost: ${total('question.lost')}. Decisions recovered: ${total('case.recovered')}.
+      ${others.length > 0 && `Other events lost: ${others.join(', ')}.`} <a href="#exceptions">Exceptions</a> names each.</div>`;
+  });
+  return html`${warnings}`;
 }
 
 export function keyWarning({ after, by, from, to }: KeyChange, time: LocalTime): Html {

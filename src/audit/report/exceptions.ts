@@ -1,9 +1,11 @@
 import { shortId } from '../../cases/case.js';
+import { scopeInWords } from '../../cases/legal-holds.js';
 import type { EventData, EventType, RecordedEvent } from '../../domain/events.js';
 import type { EventReader } from '../../ledger/reader.js';
-import { isWithin, type Period } from '../filter.js';
+import type { ExportFilter } from '../filter.js';
+import { isWithin, type Period, picksAmongCases } from '../filter.js';
 import type { LocalTime } from '../local-time.js';
-import { personInWords } from '../story.js';
+import { erasureInWords, lostInWords, personInWords, recoveryInWords } from '../story.js';
 import { count } from './figures.js';
 import { type Html, html, table } from './html.js';
 import { entryOf } from './tally.js';
@@ -36,6 +38,17 @@ const KINDS: { [T in EventType]?: Kind<T> } = {
   'review.opened': { heading: 'Problems reported by staff', detail: (d) => d.detail },
   'case.flagged': { heading: 'Answers flagged after release', detail: (d) => d.notice },
   'message.undeliverable': { heading: 'Messages that could not be delivered', detail: (d) => `${d.kind}: ${d.cause}` },
+  'case.erased': { heading: 'Erasures', always: true, detail: erasureInWords },
+  'keep.placed': { heading: 'Legal holds', detail: (d) => `On ${scopeInWords(d.scope)}: ${d.reason}` },
+  'keep.lifted': { heading: 'Legal holds lifted', detail: (d) => `Hold ${d.keep.slice(0, 8)}` },
+  'standing.suspended': { heading: 'Standing answers suspended', detail: (d) => d.detail },
+  'controls.changed': {
+    heading: 'Changes to the controls',
+    detail: (d) => [...d.weaker.map((change) => `Weaker: ${change}`), ...d.other].join(' '),
+  },
+  'loss.accepted': { heading: 'Losses that an operator accepted', detail: (d) => `The ${d.what}.` },
+  'case.recovered': { heading: 'Decisions recovered after a restore', detail: recoveryInWords },
+  'question.lost': { heading: 'Questions lost in a restore', detail: lostInWords },
   'ledger.broken': { heading: 'Breaks found in the ledger', detail: (d) => d.problems.join(' ') },
   'ledger.restored': {
     heading: 'Restores from backup',
@@ -53,15 +66,28 @@ export class Exceptions {
   ) {}
 
   add(event: RecordedEvent): void {
-    if (!KINDS[event.type] || !isWithin(this.period, event.at)) return;
+    // A lost question is recorded at the restore, and belongs to the day on which it was asked too.
+    const askedAt = event.type === 'question.lost' ? new Date(Number.parseFloat(event.data.ts) * 1000).toJSON() : null;
+    if (!KINDS[event.type] || ![event.at, askedAt].some((at) => at && isWithin(this.period, at))) return;
     if (event.type === 'review.opened' && event.data.cause !== 'report') return;
     const found = entryOf(this.#found, event.type, () => ({ total: 0, listed: [] }));
     if (found.total++ < LISTED) found.listed.push(event);
   }
 
   /** Those that belong to no case. */
-  addSystemEvents(snapshot: EventReader): void {
-    const events = snapshot.eventsAfter(0, ['action.refused', 'pause.changed', 'ledger.broken', 'ledger.restored']);
+  addSystemEvents(snapshot: EventReader, filter: ExportFilter): void {
+    // A legal hold's reason may tell of a customer outside the filter.
+    const holds = picksAmongCases(filter) ? [] : (['keep.placed', 'keep.lifted'] as const);
+    const events = snapshot.eventsAfter(0, [
+      'action.refused',
+      'pause.changed',
+      'ledger.broken',
+      'ledger.restored',
+      'controls.changed',
+      'loss.accepted',
+      'question.lost',
+      ...holds,
+    ]);
     for (const event of events) if (event.case === null) this.add(event);
   }
 

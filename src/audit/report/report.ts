@@ -6,10 +6,10 @@ import type { EventReader } from '../../ledger/reader.js';
 import type { SelectedCase, Selection } from '../export/selection.js';
 import type { FileWriter } from '../files.js';
 import { type LocalTime, localTimeIn } from '../local-time.js';
-import { STANDINGS, standingOf } from '../outcome.js';
+import { OUTCOME_NAMES, outcomeOf } from '../outcome.js';
 import { personInWords, storyOf } from '../story.js';
 import { approvers, keyChanges } from './authority.js';
-import { cover, keyWarning, type Provenance, periodInWords, verifying } from './cover.js';
+import { cover, gapWarnings, keyWarning, type Provenance, periodInWords, verifying } from './cover.js';
 import { Exceptions } from './exceptions.js';
 import { Html, html } from './html.js';
 import { Inventory } from './inventory.js';
@@ -58,7 +58,7 @@ export class Report {
     this.#tally.add(selected);
     this.#inventory.add(events);
     for (const event of events) this.#exceptions.add(event);
-    const standing = standingOf(c);
+    const outcome = outcomeOf(c);
     const data = JSON.stringify({
       id: c.id,
       reference: shortId(c),
@@ -66,8 +66,8 @@ export class Report {
       asker: c.asker.name,
       where: `${personInWords(c.asker)}, in ${personInWords({ id: c.channel, name: c.channelName })}`,
       question: c.question,
-      outcome: STANDINGS[standing],
-      tone: toneOf(standing),
+      outcome: `${OUTCOME_NAMES[outcome]}${c.erased ? ', and erased' : ''}`,
+      tone: toneOf(outcome),
       story: this.#storyCharacters < STORY_CHARACTERS ? storyOf(events, this.#time) : null,
     });
     this.#storyCharacters += data.length;
@@ -79,12 +79,12 @@ export class Report {
     const tally = this.#tally;
     const ofSystem = (render: () => Html): Html => unlessBroken(provenance, render);
     const exceptions = ofSystem(() => {
-      this.#exceptions.addSystemEvents(snapshot);
+      this.#exceptions.addSystemEvents(snapshot, filter);
       return this.#exceptions.render();
     });
     const warnings = ofSystem(() => {
       const changes = keyChanges(snapshot, { at: provenance.madeAt, publicKey: provenance.publicKey });
-      return html`${changes.map((change) => keyWarning(change, this.#time))}`;
+      return html`${gapWarnings(snapshot, period, this.#time)}${changes.map((change) => keyWarning(change, this.#time))}`;
     });
     const sections: [id: string, heading: string, content: Html][] = [
       ['volumes', 'Volumes', volumes(tally, dormant)],

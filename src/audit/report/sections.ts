@@ -1,14 +1,17 @@
 import type { SpotCheckCount } from '../../cases/spot-checks.js';
-import { STANDINGS, type Standing } from '../outcome.js';
+import { median } from '../../domain/median.js';
+import { OUTCOME_NAMES, type Outcome } from '../outcome.js';
 import { columnChart, overTime, shareBar } from './charts.js';
-import { count, dollars, duration, likelyRange, median, percent, quantile } from './figures.js';
+import { count, dollars, duration, likelyRange, percent, quantile } from './figures.js';
 import { type Content, type Html, html, table } from './html.js';
 import { QUICK_SECONDS, type Tally } from './tally.js';
 
-const TONES: Record<Standing, string> = {
+const TONES: Record<Outcome, string> = {
   unreviewed: 'blue',
   approved: 'green',
   edited: 'green',
+  standing: 'green',
+  recovered: 'amber',
   terminal: 'grey',
   rejected: 'amber',
   dismissed: 'grey',
@@ -20,8 +23,8 @@ const TONES: Record<Standing, string> = {
   open: 'amber',
 };
 
-export function toneOf(standing: Standing): string {
-  return TONES[standing];
+export function toneOf(outcome: Outcome): string {
+  return TONES[outcome];
 }
 
 const tile = (value: string, label: string): Html => html`<div class="tile"><b>${value}</b><span>${label}</span></div>`;
@@ -57,11 +60,11 @@ export function volumes({ volumes, days }: Tally, dormant: number): Html {
 }
 
 export function outcomes({ outcomes, volumes: { closed } }: Tally): Html {
-  const rows = (Object.keys(STANDINGS) as Standing[]).flatMap((standing): Content[][] => {
-    const n = outcomes.get(standing) ?? 0;
-    const rare = standing === 'open' || standing === 'terminal' || standing === 'dismissed';
+  const rows = (Object.keys(OUTCOME_NAMES) as Outcome[]).flatMap((outcome): Content[][] => {
+    const n = outcomes.get(outcome) ?? 0;
+    const rare = ['open', 'terminal', 'dismissed', 'recovered'].includes(outcome);
     if (closed === 0 || (n === 0 && rare)) return [];
-    return [[STANDINGS[standing], shareBar(n, closed, TONES[standing]), count(n), percent(n, closed)]];
+    return [[OUTCOME_NAMES[outcome], shareBar(n, closed, TONES[outcome]), count(n), percent(n, closed)]];
   });
   if (closed > 0) rows.push([html`<b>All closed</b>`, '', html`<b>${count(closed)}</b>`, '']);
   return html`<p class="note">The cases that closed in the period, as they stood when this report was made.</p>
@@ -120,13 +123,14 @@ export function officers(tally: Tally): Html {
     ${table(headings, rows, 'No officer voted in the period.')}`;
 }
 
-export function spotChecks({ spotChecks: { cleared, others } }: Tally): Html {
-  if ([cleared, others].every(({ done, waiting }) => done + waiting === 0))
+export function spotChecks({ spotChecks: { cleared, standing, others } }: Tally): Html {
+  if ([cleared, standing, others].every(({ done, waiting }) => done + waiting === 0))
     return html`<p class="none">No answer was spot-checked in the period.</p>`;
   return html`<p class="note">Officers read a random sample of the answers released without review. A miss is any verdict
     but “fine”.</p>
     ${missRate('Routine answers', others)}
-    ${missRate('Answers that the classifier doubted and both models cleared', cleared)}`;
+    ${missRate('Answers that the classifier doubted and both models cleared', cleared)}
+    ${missRate('Uses of standing answers', standing)}`;
 }
 
 function missRate(title: string, { waiting, done, missed }: SpotCheckCount): Html | false {

@@ -4,7 +4,7 @@ import type { Person, RecordedEvent } from '../../domain/events.js';
 import type { SelectedCase } from '../export/selection.js';
 import { isWithin, type Period } from '../filter.js';
 import type { LocalTime } from '../local-time.js';
-import { decidingVotes, type Standing, secondsSinceShown, standingOf } from '../outcome.js';
+import { decidingVotes, type Outcome, outcomeOf, secondsSinceShown } from '../outcome.js';
 
 export interface Officer extends Person {
   approvals: number;
@@ -36,7 +36,7 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, fresh: () =>
 export class Tally {
   /** Each is counted by itself, so that their adding up is a real check. */
   readonly volumes = { openAtStart: 0, asked: 0, closed: 0, openAtEnd: 0 };
-  readonly outcomes = new Map<Standing, number>();
+  readonly outcomes = new Map<Outcome, number>();
   readonly days = new Map<string, Day>();
   readonly secondsToDecide: number[] = [];
   readonly officers = new Map<string, Officer>();
@@ -51,7 +51,8 @@ export class Tally {
   add({ c, events }: SelectedCase): void {
     this.#addVolumes(c);
     const decided = decidingVotes(c).at(-1);
-    if (decided && this.#within(decided.at)) this.secondsToDecide.push(secondsSinceShown(c, decided.at) ?? 0);
+    if (decided && !decided.sharedWith && this.#within(decided.at))
+      this.secondsToDecide.push(secondsSinceShown(c, decided.at) ?? 0);
     for (const event of events) if (this.#within(event.at)) this.#addEvent(c, event);
     for (const review of c.reviews)
       if (this.#within(review.closed?.at ?? review.openedAt)) this.spotChecks.add(c, review);
@@ -68,7 +69,7 @@ export class Tally {
     }
     if (closedAt !== null && this.#within(closedAt)) {
       this.volumes.closed++;
-      this.outcomes.set(standingOf(c), (this.outcomes.get(standingOf(c)) ?? 0) + 1);
+      this.outcomes.set(outcomeOf(c), (this.outcomes.get(outcomeOf(c)) ?? 0) + 1);
     }
   }
 
@@ -83,8 +84,8 @@ export class Tally {
       this.#day(event.at).costUsd += costUsd ?? 0;
     }
     if (!event.actor || c.origin === 'terminal') return;
-    if (event.type === 'draft.edited') this.#officer(event.actor).edits++;
-    if (event.type === 'vote.cast') {
+    if (event.type === 'draft.edited' && !c.votes.at(-1)?.sharedWith) this.#officer(event.actor).edits++;
+    if (event.type === 'vote.cast' && !event.data.sharedWith) {
       const officer = this.#officer(event.actor);
       const seconds = secondsSinceShown(c, event.at) ?? 0;
       const approved = event.data.decision === 'approve';

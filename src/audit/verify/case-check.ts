@@ -1,8 +1,9 @@
 import type { Case } from '../../cases/case.js';
-import { isCaseEvent } from '../../cases/rules.js';
+import { checkUse, isCaseEvent } from '../../cases/rules.js';
+import type { StandingAnswer } from '../../cases/standing.js';
 import { transition } from '../../cases/transition.js';
 import { messageOf } from '../../domain/errors.js';
-import type { RecordedEvent } from '../../domain/events.js';
+import type { CaseEvents, RecordedEvent } from '../../domain/events.js';
 import { decodeEvent, type TextSource } from '../../ledger/body.js';
 import type { Header } from '../../ledger/header.js';
 import { Problems } from '../../ledger/problems.js';
@@ -24,10 +25,13 @@ export class CaseCheck {
   readonly problems = new Problems();
   readonly #unfinished = new Map<string, Case>();
   readonly #broken = new Set<string>();
+  readonly #standing = new Map<string, StandingAnswer>();
 
   constructor(
     private readonly textOf: TextSource,
     private readonly onWhole: (c: Case) => void,
+    /** Some cases are left out, so a standing answer that is used may not be seen. */
+    private readonly isPartial = false,
   ) {}
 
   add(header: Header, body: Buffer, { id, last }: CaseSpan): void {
@@ -36,7 +40,11 @@ export class CaseCheck {
       const event = this.#read(header, body);
       if (event && isCaseEvent(event)) {
         if (event.case !== id) throw new Error('Its body and its header name different cases.');
-        this.#unfinished.set(id, transition(this.#unfinished.get(id) ?? null, event));
+        const before = this.#unfinished.get(id) ?? null;
+        const after = transition(before, event);
+        if (before && event.type === 'standing.used') this.#checkUse(before, event.data);
+        if (after.standing) this.#standing.set(id, after.standing);
+        this.#unfinished.set(id, after);
       }
       if (header.seq === last) this.#finish(id);
     } catch (error) {
@@ -59,6 +67,11 @@ export class CaseCheck {
     if (header.type === 'message.delivered') return null;
     if (header.type === 'model.called') return decodeEvent(header, body.toString('latin1'), NO_TEXT);
     return decodeEvent(header, body.toString(), this.textOf);
+  }
+
+  #checkUse(c: Case, use: CaseEvents['standing.used']): void {
+    const answer = this.#standing.get(use.answer) ?? null;
+    if (answer || !(this.isPartial || this.#broken.has(use.answer))) checkUse(answer, c, use);
   }
 
   #finish(id: string): void {

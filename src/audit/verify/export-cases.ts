@@ -15,7 +15,7 @@ import { TableCheck } from './table-check.js';
 export function checkExportCases({ folder, manifest }: { folder: string; manifest: ExportManifest }): string[] {
   if (!existsSync(join(folder, EVENTS_FILE))) return [];
   const time = localTimeIn(manifest.filter.timeZone);
-  const tables = TABLES.map((table) => new TableCheck(table, time));
+  const tables = TABLES.map((table) => new TableCheck(manifest.format === 1 ? table.inFormat1() : table, time));
   const disclosure = new DisclosureCheck(manifest, (c) => {
     for (const table of tables) table.add(c);
   });
@@ -45,11 +45,16 @@ class DisclosureCheck {
     this.#awaited = new Set(manifest.cases.map(({ id }) => id));
     this.#period = periodOf(manifest.filter);
     // No table is derived from a repeated text.
-    this.#cases = new CaseCheck(NO_TEXT, (c) => {
-      this.#awaited.delete(c.id);
-      if (!matchesCase(manifest.filter, c)) this.#cases.problems.add(`Case ${c.id} does not match the signed filter.`);
-      onWhole(c);
-    });
+    this.#cases = new CaseCheck(
+      NO_TEXT,
+      (c) => {
+        this.#awaited.delete(c.id);
+        if (!matchesCase(manifest.filter, c))
+          this.#cases.problems.add(`Case ${c.id} does not match the signed filter.`);
+        onWhole(c);
+      },
+      isFiltered(manifest.filter),
+    );
   }
 
   add(header: Header, body: Buffer | null): void {

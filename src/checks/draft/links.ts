@@ -37,3 +37,9 @@ export function findLinks(text: string): Span[] {
 export function linksIn(text: string): string[] {
   return findLinks(text).map(({ start, end }) => text.slice(start, end));
 }
+
+/** Whether a web address goes to one of these hosts, or to a host under one. */
+export function isOwnLink(link: string, hosts: readonly string[]): boolean {
+  const host = /^https?:\/\/([a-z0-9.-]+)(?::\d+)?(?:[/?#]|$)/i.exec(link)?.[1]?.toLowerCase();
+  return host !== undefined && hosts.some((own) => host === own || host.endsWith(`.${own}`));
+}

@@ -1,7 +1,13 @@
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
+import type { BackupSchedule } from '../../audit/backup/schedule.js';
+import { backUpIfDue } from '../../audit/backup/schedule.js';
+import { offThread } from '../../audit/off-thread.js';
 import { verifyLive } from '../../audit/verify-live.js';
+import { recordApprovers } from '../../audit/who.js';
 import { idleCollections } from '../../cases/admission.js';
+import type { Case } from '../../cases/case.js';
+import { complianceChannels } from '../../cases/directory.js';
 import { Pause } from '../../cases/pause.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
@@ -11,6 +17,7 @@ import { announceKeptLimits, tightenHolds, warnOfClosedSources } from '../../con
 import { announceLostHome, announceLostOriginals, refuseLostPolicy } from '../../controls/losses.js';
 import { ApproverWatch, ClockWatch, lastRecordedAt } from '../../controls/watches.js';
 import { postDailyCheckpoint } from '../../desk/checkpoints.js';
+import { postDailyDigest } from '../../desk/digest.js';
 import { updateLibraryCards } from '../../desk/library.js';
 import { ledgerBroke } from '../../desk/pause.js';
 import { recallOutdated } from '../../desk/recall.js';
@@ -20,13 +27,18 @@ import type { Clock } from '../../domain/clock.js';
 import { isStorageError, UsageError } from '../../domain/errors.js';
 import type { Log } from '../../domain/log.js';
 import { VERSION } from '../../domain/version.js';
+import { Retention } from '../../erasure/retention.js';
+import { Sweep } from '../../erasure/sweep.js';
 import type { SigningKey } from '../../ledger/key.js';
 import { lockHome } from '../../ledger/lock.js';
 import type { Model } from '../../models/chat.js';
 import { gapsIn } from '../../policy/gaps.js';
 import { SLACK_PACE, type SlackAccess, SlackConnection, type SlackPace } from '../../slack/connection.js';
+import { giveStandingAnswer } from '../../standing/give.js';
+import { StandingWatch } from '../../standing/suspend.js';
 import { misspeltSettings } from '../setting-names.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
+import { backupScheduleFor } from '../wiring/backups.js';
 import { signingKey } from '../wiring/key.js';
 import { docsFolder, unwantedSamples } from '../wiring/library.js';
 import { masks } from '../wiring/models.js';
@@ -96,6 +108,7 @@ export class Bot {
     const gaps = gapsIn(policy);
     if (gaps.length > 0) throw new UsageError(gaps.join('\n'));
 
+    const backups = backupScheduleFor(env);
     const home = homeFolder(env);
     const lock = lockHome(home);
     this.closers.push(() => lock.release());
@@ -127,12 +140,15 @@ export class Bot {
     await Promise.all([this.verify(slack), this.rescan(researcher, slack)]);
     await announceLostHome(slack.desk, (channel) => slack.hasPostedIn(channel));
     this.jobs.signal.throwIfAborted();
+    await slack.reconcile();
     this.recordStart(researcher, slack, key);
+    await recordApprovers(cases.ledger, policy, slack.directory);
     this.watchControls(slack, lastRecorded);
     announceRestore(slack.desk);
 
     const { directory, source } = slack;
-    const runner = { ...researcher, pause, directory, source, random: standIns.random ?? Math.random };
+    const parts = { ...researcher, pause, directory, source, random: standIns.random ?? Math.random };
+    const runner = { ...parts, answerAtOnce: (c: Case) => giveStandingAnswer(parts, c) };
     const run = (id: string, signal: AbortSignal): Promise<void> => runCase(runner, id, signal);
     const queue = new WorkQueue({ cases, run, concurrency: settings.CONCURRENCY, onError });
     this.closers.push(
@@ -143,6 +159,7 @@ export class Bot {
     await slack.start();
     this.jobs.signal.throwIfAborted();
     this.schedule(researcher, slack, queue, key);
+    if (backups) this.jobs.repeat(pace.tick * 60, () => this.backUp(slack, key, backups));
     log.info(
       { port: this.port, mode: access.mode, policy: policy.version, embeddings: researcher.embeddings },
       'ready',
@@ -260,13 +277,41 @@ export class Bot {
     jobs.repeat(pace.tick, () => queue.recover());
     jobs.repeat(pace.tick, () => slack.tick());
     jobs.repeat(pace.tick, () => runTimers(desk));
-    jobs.repeat(pace.tick, () => recallOutdated(desk, () => library.shelf().documents()));
+    const standing = new StandingWatch(desk, jobs.signal);
+    const sweep = new Sweep(desk, slack.traces, {
+      eraseInReplaced: (job) => offThread('eraseInReplaced', job, jobs.signal),
+      compact: () => offThread('compactLedger', { home: desk.cases.ledger.home }, jobs.signal),
+    });
+    const retention = new Retention(desk, jobs.signal);
+    jobs.repeat(pace.tick, () => recallOutdated(desk, jobs.signal));
+    jobs.repeat(pace.tick, () => standing.check());
+    jobs.repeat(pace.tick, () => sweep.sweepDisk());
+    jobs.repeat(pace.tick, () => sweep.sweepSlack());
+    jobs.repeat(pace.tick, () => retention.run());
+    jobs.repeat(pace.tick, () => postDailyDigest(desk));
+    jobs.repeat(pace.tick, () => slack.homes.drawNext());
+    jobs.repeatLater(pace.tick * 60, () => recordApprovers(desk.cases.ledger, desk.policy, desk.directory));
     jobs.repeat(pace.tick, () => updateLibraryCards(desk));
     jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.reread({ signal: jobs.signal }));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
     jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));
     jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
+  }
+
+  /** A failure is told to compliance once a day, and tried again each minute. */
+  private async backUp({ desk }: SlackConnection, key: SigningKey, schedule: BackupSchedule): Promise<void> {
+    const { ledger, outbox } = desk.cases;
+    try {
+      const backup = await backUpIfDue(ledger, key, schedule, this.jobs.signal);
+      if (backup) this.log.info({ events: backup.head.seq }, 'backed up');
+    } catch (error) {
+      this.jobs.signal.throwIfAborted();
+      const text =
+        '⚠️ Countersign’s scheduled backup has failed. An operator should run “countersign doctor” and read the log.';
+      outbox.alert(complianceChannels(desk.policy), text, `backup:${ledger.clock().toISOString().slice(0, 10)}`);
+      throw error;
+    }
   }
 
   private async verify({ desk }: SlackConnection): Promise<void> {

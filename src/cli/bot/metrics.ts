@@ -1,4 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { backupAge } from '../../audit/backup/schedule.js';
 import { isOpen, OPEN_STATES } from '../../cases/case.js';
 import type { Pause } from '../../cases/pause.js';
 import type { CaseStore } from '../../cases/store.js';
@@ -50,6 +51,11 @@ export class Metrics {
       'outbox_waiting',
       'Messages that Slack does not yet show as they should be.',
       () => cases.outbox.waiting().length,
+    );
+    this.gauge(
+      'backup_age_seconds',
+      'Since the last backup; +Inf if there has been none.',
+      () => backupAge(cases.ledger, cases.ledger.clock()) ?? Number.POSITIVE_INFINITY,
     );
     this.gauge('slack_connected', '1 while events can arrive.', () => Number(connected()));
     this.gauge('paused', '1 while answers are held or stopped.', () => Number(pause.mode() !== 'off'));

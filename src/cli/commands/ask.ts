@@ -73,7 +73,7 @@ function show({ outcome, draft, reasons, sources, unverified, model, checks }: A
   list('Sources', sources);
   list('Unverified, taken from the question', unverified);
   list(outcome === 'failed' ? 'Failed' : 'Held for review', reasons);
-  if (model) print(`\n${authorship(model)} Not reviewed by compliance. ${checks}`);
+  if (model) print(`\n${authorship({ model, edited: null })} Not reviewed by compliance. ${checks}`);
 }
 
 async function decide(terminal: Terminal, asked: Asked, { autoApprove, json, batch }: Flags): Promise<Asked> {

@@ -8,7 +8,8 @@ import { requireKnownDocument } from '../../audit/examiner.js';
 import { type FilterInput, OUTCOMES, parseDay, parseFilter, parseTimeZone } from '../../audit/filter.js';
 import { eventsOfReference } from '../../audit/find-case.js';
 import { localTimeIn } from '../../audit/local-time.js';
-import { restore } from '../../audit/restore.js';
+import type { Restored } from '../../audit/restore/restore.js';
+import { restore } from '../../audit/restore/restore.js';
 import { transcriptOf } from '../../audit/transcript.js';
 import { verifyExport } from '../../audit/verify/export.js';
 import { verifyLive } from '../../audit/verify-live.js';
@@ -18,7 +19,8 @@ import { UsageError } from '../../domain/errors.js';
 import { signCheckpoint } from '../../ledger/checkpoint.js';
 import { inScratchFolder } from '../../ledger/home.js';
 import type { Ledger } from '../../ledger/ledger.js';
-import { existingLedger, openLedger } from '../../ledger/open.js';
+import { describeLostOriginals, lostOriginals } from '../../ledger/losses.js';
+import { existingLedger, openLedger, readSnapshot } from '../../ledger/open.js';
 import { decodeText } from '../../library/read/bytes.js';
 import { print, printJson, tell } from '../output.js';
 import { type Environment, homeFolder } from '../settings.js';
@@ -137,6 +139,11 @@ function runExport(env: Environment, flags: ExportFlags): Promise<void> {
 async function runVerify(env: Environment, dir: string | undefined, flags: Flags & TrustFlags): Promise<void> {
   const trust = trustFrom(flags);
   const result = dir === undefined ? await verifyLive(homeFolder(env), trust) : await verifyExport(resolve(dir), trust);
+  const lost =
+    dir === undefined && result.ok
+      ? readSnapshot(homeFolder(env), (snapshot) => lostOriginals(snapshot, homeFolder(env)))
+      : [];
+  if (lost.length > 0) tell(describeLostOriginals(lost));
   const subject = dir === undefined ? 'The ledger' : 'The export';
   report(
     flags,
@@ -236,9 +243,23 @@ async function runRestore(
   const lines = [
     `Restored ${counted(restored.head.seq, 'event')} to ${home}. Whatever happened after ${restored.backupAt} is missing, and the ledger says so.`,
     restored.replaced && `The files that it replaced are in ${restored.replaced}.`,
-    'The bot will start paused. Compare the waiting cases with the compliance channel before an officer resumes it.',
+    ...describeReconciled(restored),
+    'The bot will start paused. It first compares the record with the compliance channel, and tells compliance what it finds.',
   ];
   report(flags, restored, lines.filter(Boolean).join('\n'));
+}
+
+function describeReconciled({ reconciled }: Restored): string[] {
+  if (!reconciled) {
+    return ['No later ledger survives here. Until the bot has started, text that was erased after the backup is back.'];
+  }
+  const { recovered, erased, lost } = reconciled;
+  const lists = [
+    ['Decided since, and closed again', recovered],
+    ['Erased since, and erased again', erased],
+    ['Lost, as they were asked since', lost.map(({ reference, state }) => `${reference} (${state})`)],
+  ] as const;
+  return lists.flatMap(([what, names]) => (names.length > 0 ? `${what}: ${names.join(', ')}.` : []));
 }
 
 function runCheckpoint(env: Environment, flags: Flags): Promise<void> {

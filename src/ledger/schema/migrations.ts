@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { PlainError } from '../../domain/errors.js';
 import { CASES_SCHEMA } from './cases.js';
 import { CATALOGUE_SCHEMA } from './catalogue.js';
+import { ERASURE_SCHEMA } from './erasure.js';
 import { EVENTS_SCHEMA } from './events.js';
 import { FORMAT_2_SCHEMA } from './format-2.js';
 
@@ -9,7 +10,10 @@ import { FORMAT_2_SCHEMA } from './format-2.js';
 const APPLICATION_ID = 0x4353474e;
 
 /** Migration n takes the database to version n. A released one is never changed: add the next. */
-const MIGRATIONS: readonly string[] = [[EVENTS_SCHEMA, CASES_SCHEMA, CATALOGUE_SCHEMA].join('\n'), FORMAT_2_SCHEMA];
+const MIGRATIONS: readonly string[] = [
+  [EVENTS_SCHEMA, CASES_SCHEMA, CATALOGUE_SCHEMA].join('\n'),
+  FORMAT_2_SCHEMA + ERASURE_SCHEMA,
+];
 
 /** The database's version, 0 if it is empty. It writes nothing, so a file that it refuses is left as it was. */
 export function knownVersion(db: Database): number {

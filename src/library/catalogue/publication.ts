@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { DocumentStatus } from '../../domain/documents.js';
-import { PlainError } from '../../domain/errors.js';
+import { FieldError, PlainError } from '../../domain/errors.js';
 import { isReadable, READABLE_EXTENSIONS } from '../read/formats.js';
 import { type Entry, fileName, fold, isInCollection, type Place } from './entry.js';
 import { findEntry } from './names.js';
@@ -16,16 +16,6 @@ export interface Publication {
   supersedes: readonly string[];
   /** The collections whose documents cannot be named. */
   closed: readonly string[];
-}
-
-/** What is wrong with one part of a publication. */
-export class PublicationError extends PlainError {
-  constructor(
-    readonly field: 'file' | 'collection' | 'replaces' | 'supersedes',
-    message: string,
-  ) {
-    super(message);
-  }
 }
 
 export interface Placement {
@@ -47,19 +37,19 @@ export function placePublication(publication: Publication, entries: readonly Ent
     (!replaced && open.includes(entry) && fold(fileName(entry)) === fold(fileName({ path })));
   if (entries.some((entry) => entry !== replaced && isTaken(entry))) {
     const advice = replaced ? 'Choose another collection.' : 'To replace it, name it here. Otherwise rename your file.';
-    throw new PublicationError(
+    throw new FieldError(
       replaced ? 'collection' : 'replaces',
       `The library already has a ${fileName({ path })}. ${advice}`,
     );
   }
   if (status === 'draft' && superseded.length > 0) {
-    throw new PublicationError('supersedes', 'A draft cannot supersede a document.');
+    throw new FieldError('supersedes', 'A draft cannot supersede a document.');
   }
   for (const entry of superseded) {
     const { doc, supersededBy } = entry.info;
-    if (entry === replaced) throw new PublicationError('supersedes', `${doc} cannot supersede itself.`);
+    if (entry === replaced) throw new FieldError('supersedes', `${doc} cannot supersede itself.`);
     if (supersededBy && supersededBy !== replaced?.info.doc) {
-      throw new PublicationError('supersedes', `${doc} is already superseded by ${supersededBy}.`);
+      throw new FieldError('supersedes', `${doc} is already superseded by ${supersededBy}.`);
     }
   }
   // A new version keeps its document's source, which is what ties versions and links together.
@@ -75,7 +65,7 @@ function pathFor({ name: given, collection }: Publication, replaced: Entry | und
     .replace(/[\\/[\]\p{Cc}\p{Cf}]/gu, '_')
     .trim();
   if (!isReadable(name)) {
-    throw new PublicationError('file', `${name} is not of a type that is read (${READABLE_EXTENSIONS.join(' ')}).`);
+    throw new FieldError('file', `${name} is not of a type that is read (${READABLE_EXTENSIONS.join(' ')}).`);
   }
   const folder = collection ? `${collection}/` : '';
   if (!replaced) return folder + name;
@@ -84,10 +74,10 @@ function pathFor({ name: given, collection }: Publication, replaced: Entry | und
   return fold(extname(path)) === fold(extname(name)) ? path : path.replace(/\.[^./]+$/, '') + extname(name);
 }
 
-function findNamed(field: PublicationError['field'], entries: readonly Entry[], name: string): Entry {
+function findNamed(field: FieldError['field'], entries: readonly Entry[], name: string): Entry {
   try {
     return findEntry(entries, name);
   } catch (error) {
-    throw error instanceof PlainError ? new PublicationError(field, error.message) : error;
+    throw error instanceof PlainError ? new FieldError(field, error.message) : error;
   }
 }

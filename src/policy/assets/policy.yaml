@@ -75,6 +75,16 @@ screen:
 # The users and user groups who may export the ledger from Slack. AUDITORS fills it if it is left out.
 # auditors: [U0123456789]
 
+# Both are off unless set, and count from the day that a case closes.
+# retention:
+#   # Officers who erase a case sooner are warned.
+#   keep_at_least: 6 years
+#   # A case's text is then erased on the record, a week after compliance is told. A legal hold stops it.
+#   erase_after: 8 years
+
+# A link in an answer is made unclickable, unless it goes to one of these hosts or to a host under it.
+# own_hosts: [intranet.example.com]
+
 # The share of answers released without review that officers see afterwards.
 spot_check_rate: 5%
 

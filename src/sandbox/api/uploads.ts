@@ -21,6 +21,16 @@ export class Uploads {
   readonly methods: Methods = {
     'files.getUploadURLExternal': { scope: 'files:write', perMinute: TIER[4], run: this.start.bind(this) },
     'files.completeUploadExternal': { scope: 'files:write', perMinute: TIER[4], run: this.complete.bind(this) },
+    'files.delete': {
+      scope: 'files:write',
+      perMinute: TIER[3],
+      run({ file }, { workspace }) {
+        if (!workspace.files.has(String(file))) throw new SlackError('file_not_found');
+        if (workspace.directory.restrictions.noDeletes) throw new SlackError('cant_delete_file');
+        workspace.removeFile(String(file));
+        return {};
+      },
+    },
   };
 
   async receive(id: string, request: IncomingMessage): Promise<void> {

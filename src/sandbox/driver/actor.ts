@@ -88,6 +88,10 @@ export class Actor {
     return Object.fromEntries(Object.entries(errors).map(([id, error]) => [labels.get(id) ?? id, error]));
   }
 
+  async shortcut(message: Message, name = 'Ask Countersign'): Promise<void> {
+    await this.services.interactions.shortcut(this.id, message, name);
+  }
+
   async closeModal(): Promise<void> {
     await this.services.interactions.dismiss(this.id, this.openModal());
   }

@@ -38,6 +38,7 @@ const requestSchema = z.object({
     useAction,
     z.object({ type: z.literal('edit'), message: ref, text: z.string() }),
     z.object({ type: z.literal('remove'), message: ref }),
+    z.object({ type: z.literal('shortcut'), message: ref }),
     z.object({ type: z.literal('command'), channel: z.string(), text: z.string() }),
     z.object({ type: z.literal('openHome') }),
     z.object({ type: z.literal('closeModal') }),
@@ -63,6 +64,9 @@ export async function perform(services: Services, request: unknown): Promise<Rec
       break;
     case 'remove':
       actor.remove(action.message);
+      break;
+    case 'shortcut':
+      await actor.shortcut(visibleMessage(services.installation.workspace, person, action.message));
       break;
     case 'command':
       await actor.command(action.text, action.channel);

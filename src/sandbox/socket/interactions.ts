@@ -71,6 +71,15 @@ export class Interactions {
     await this.send('interactive', { ...closed, ...this.sender(person) });
   }
 
+  /** Chooses one of the app's shortcuts in a message's menu. */
+  async shortcut(person: string, message: Message, name: string): Promise<void> {
+    const callback_id = this.installation.grants.shortcuts.get(name);
+    if (!callback_id || message.visibleTo) throw new PlainError(`This message has no shortcut “${name}”.`);
+    const { channel, message: wire, response_url } = this.messagePlace(person, message);
+    const about = { channel, message: wire, message_ts: message.ts, response_url };
+    await this.send('interactive', { type: 'message_action', callback_id, ...this.sender(person), ...about });
+  }
+
   async command(person: string, channel: string, command: string, typed: string): Promise<void> {
     const { workspace, grants } = this.installation;
     const user = workspace.directory.person(person);

@@ -53,6 +53,10 @@ export class Messages {
     return both.sort((a, b) => Number(a.ts) - Number(b.ts)).slice(-latest);
   }
 
+  all(): Message[] {
+    return [...this.byKey.values()];
+  }
+
   ephemerals(person: string): Message[] {
     return [...(this.lists.get(person) ?? [])];
   }

@@ -1,10 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { PlainError } from '../../domain/errors.js';
 import type { Message } from './content.js';
+import type { StoredFile } from './files.js';
 import { newFile } from './files.js';
 import type { Workspace } from './workspace.js';
+
+const REWRITE_REST_MS = 2000;
 
 const ref = { channel: z.string(), ts: z.string().regex(/^\d+\.\d{6}$/) };
 const entrySchema = z.union([
@@ -20,14 +23,37 @@ export function keepInFile(workspace: Workspace, path: string): void {
   if (existsSync(path)) for (const entry of readEntries(path)) replay(workspace, entry);
 
   // Each entry starts its own line, so one that a kill cut short spoils no other.
-  const append = (entry: Entry): void => appendFileSync(path, `\n${JSON.stringify(entry)}`, { mode: 0o600 });
+  const lineOf = (entry: Entry): string => `\n${JSON.stringify(entry)}`;
+  const fileEntry = ({ id, name, title, bytes }: StoredFile): Entry => ({
+    file: { id, name, title, base64: bytes.toString('base64') },
+  });
+  const append = (entry: Entry): void => appendFileSync(path, lineOf(entry), { mode: 0o600 });
+  let rewriting: NodeJS.Timeout | undefined;
+  // What the bot erases must not live on in the journal's earlier lines.
+  const rewrite = (): void => {
+    const messages = workspace.messages
+      .all()
+      .flatMap((message) => (message.visibleTo ? [] : { message: { ...message } }));
+    writeFileSync(
+      `${path}.new`,
+      [...Array.from(workspace.files.values(), fileEntry), ...messages].map(lineOf).join(''),
+      { mode: 0o600 },
+    );
+    renameSync(`${path}.new`, path);
+  };
   workspace.on('message', (message: Message) => {
     if (!message.visibleTo) append({ message: { ...message } });
+    rewriting?.refresh();
   });
-  workspace.on('removed', ({ channel, ts }) => append({ removed: { channel, ts } }));
-  workspace.on('file', ({ id, name, title, bytes }) =>
-    append({ file: { id, name, title, base64: bytes.toString('base64') } }),
-  );
+  workspace.on('removed', ({ channel, ts }) => {
+    append({ removed: { channel, ts } });
+    clearTimeout(rewriting);
+    rewriting = setTimeout(() => {
+      rewriting = undefined;
+      if (existsSync(path)) rewrite();
+    }, REWRITE_REST_MS).unref();
+  });
+  workspace.on('file', (file) => append(fileEntry(file)));
 }
 
 function readEntries(path: string): Entry[] {

@@ -53,6 +53,13 @@ export class Workspace extends EventEmitter<Changes> {
     this.emit('file', file);
   }
 
+  /** A message that shared the file goes with it. */
+  removeFile(id: string): void {
+    this.files.delete(id);
+    for (const message of this.messages.withFiles().filter(({ files }) => files?.some((file) => file.id === id)))
+      this.remove(message);
+  }
+
   revise(previous: Message, change: Partial<Message>, treatment?: Treatment): Message {
     return this.store({ ...previous, ...change, editedTs: this.messages.nextTs() }, previous, treatment);
   }

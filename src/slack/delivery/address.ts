@@ -34,6 +34,7 @@ export async function checkAddress(around: AddressDeps, outgoing: OutboxMessage)
 async function hasBecomeShared({ desk, directory }: AddressDeps, outgoing: OutboxMessage, c: Case): Promise<boolean> {
   const { thread, delivered, content } = outgoing;
   const saysMore = delivered === 0 || (content.kind === 'progress' && c.state !== 'retracted' && !c.amended);
-  if (c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
+  // A decline says nothing of the firm's, and often says that the channel is shared.
+  if (c.state === 'declined' || c.direct || !thread || !saysMore || desk.policy.access.sharedChannels) return false;
   return (await directory.channel(c.channel, 'guarded')).external;
 }

@@ -1,11 +1,19 @@
-import type { WebClient } from '@slack/web-api';
+import type { MessageMetadata, WebClient } from '@slack/web-api';
 import type { Desk } from '../../desk/desk.js';
 import { cardDelivered } from '../../desk/timers.js';
 import { sha256 } from '../../domain/hash.js';
-import { type DeliveryState, messageKey, type OutboxMessage, type Part } from '../../outbox/message.js';
+import {
+  type DeliveryState,
+  isForCompliance,
+  messageKey,
+  type OutboxMessage,
+  type Part,
+} from '../../outbox/message.js';
 import { failureOf } from '../client.js';
 import type { SlackDirectory } from '../directory.js';
 import { directChannel } from '../files.js';
+import type { Attested } from '../reconcile.js';
+import { attest } from '../reconcile.js';
 import type { SlackLinks } from '../views/links.js';
 import { fallbackText, type Message } from '../views/messages.js';
 import type { Workspace } from '../workspace.js';
@@ -44,6 +52,8 @@ export function withheld({ cases, pause }: Desk, outgoing: OutboxMessage): boole
 export class Delivery {
   /** The Slack method in hand, for the rate limiter. */
   calling: 'post' | 'update' | 'read' = 'read';
+  /** The case whose words the message shows, and what its metadata says of the record. */
+  private about: { caseId: string | null; attested: Attested } = { caseId: null, attested: {} };
 
   constructor(
     private readonly deps: DeliveryDeps,
@@ -56,9 +66,14 @@ export class Delivery {
     await checkAddress(this.deps, this.outgoing);
     await this.reconcileUnconfirmedPosts();
     if (this.outgoing.abandoned) return;
-    const messages = render(desk, links, this.outgoing);
+    const { messages, caseId, quotes } = render(desk, links, this.outgoing);
+    const erasures = messages.length > 1 ? desk.cases.ledger.latest('case.erased')?.seq : undefined;
+    this.about = { caseId, attested: isForCompliance(this.outgoing) ? attest(desk.cases, this.outgoing) : {} };
+    desk.cases.outbox.noteQuoted(this.outgoing, quotes);
     for (const [index, message] of messages.entries()) {
-      if (withheld(desk, this.outgoing)) return;
+      // After an erasure, what is left to send is drawn again.
+      if (withheld(desk, this.outgoing) || (index > 0 && desk.cases.ledger.latest('case.erased')?.seq !== erasures))
+        return;
       await this.show(index, message, index === messages.length - 1);
     }
     while (this.outgoing.parts.length > messages.length) await this.removeLast();
@@ -95,12 +110,14 @@ export class Delivery {
 
   private async show(index: number, message: Message, last: boolean): Promise<void> {
     const { ts = null, hash = null } = this.outgoing.parts[index] ?? {};
-    const sending = { at: new Date().toISOString(), hash: sha256(JSON.stringify(message.blocks)), text: message.text };
+    const { caseId, attested } = this.about;
+    const shown = sha256(JSON.stringify(message.blocks) + (attested.cases ?? ''));
+    const sending = { at: new Date().toISOString(), hash: shown, text: message.text, caseId };
     if (hash === sending.hash) return;
     this.savePart(index, { ts, hash: null, sending });
     let landed: Landed;
     try {
-      landed = ts ? await this.update(ts, message) : await this.create(index, message);
+      landed = ts ? await this.update(index, ts, message) : await this.create(index, message);
     } catch (error) {
       const failure = failureOf(error);
       if (failure && failure.kind !== 'unknown') this.savePart(index, { ts, hash, sending: null });
@@ -136,13 +153,18 @@ export class Delivery {
       parse: 'none',
       unfurl_links: false,
       unfurl_media: false,
-      metadata: { event_type: 'countersign_message', event_payload: { id: partId(this.outgoing, index) } },
+      metadata: this.metadataOf(index),
     });
     const outsideThread = message !== undefined && !message.thread_ts;
     return { ts, postedOutsideThread: outsideThread && (await threadIsGone(client, this.outgoing)) };
   }
 
-  private async update(ts: string, { blocks }: Message): Promise<Landed> {
+  private metadataOf(index: number): MessageMetadata {
+    const payload = { id: partId(this.outgoing, index), ...this.about.attested };
+    return { event_type: 'countersign_message', event_payload: payload };
+  }
+
+  private async update(index: number, ts: string, { blocks }: Message): Promise<Landed> {
     this.calling = 'update';
     await this.deps.client.chat.update({
       channel: this.outgoing.channel,
@@ -150,6 +172,7 @@ export class Delivery {
       blocks,
       text: fallbackText(blocks),
       parse: 'none',
+      metadata: this.metadataOf(index),
     });
     return { ts, postedOutsideThread: false };
   }
@@ -170,9 +193,13 @@ export class Delivery {
     });
   }
 
-  private shown(index: number, ts: string, { hash, text }: NonNullable<Part['sending']>): void {
+  private shown(
+    index: number,
+    ts: string,
+    { hash, text, caseId = this.outgoing.caseId }: NonNullable<Part['sending']>,
+  ): void {
     const { ledger } = this.deps.desk.cases;
-    const { content, channel, caseId } = this.outgoing;
+    const { content, channel } = this.outgoing;
     ledger.transact(() => {
       const data = { kind: content.kind, channel, ts, part: index + 1, text };
       ledger.append({ type: 'message.delivered', case: caseId, actor: null, data });
@@ -187,9 +214,9 @@ export class Delivery {
     const resting = content.kind === 'progress' && caseId && desk.cases.get(caseId).state === 'running';
     const retryAt = resting ? new Date(Date.now() + progressRestMs).toISOString() : null;
     this.save({ delivered: wanted, attempts: 0, retryAt });
-    if (!caseId || delivered > 0) return;
-    if (content.kind === 'card') cardDelivered(desk, desk.cases.get(caseId));
-    if (content.kind === 'outcome') desk.cases.outbox.refresh(messageKey('progress', caseId));
+    if (!caseId) return;
+    if (content.kind === 'card') cardDelivered(desk, content.card ?? caseId);
+    if (content.kind === 'outcome' && delivered === 0) desk.cases.outbox.refresh(messageKey('progress', caseId));
   }
 
   private savePart(index: number, part: Part): void {

@@ -8,7 +8,7 @@ import type { Workspace } from '../workspace.js';
 export const THREAD_GONE = 'thread_not_found';
 
 /** Slack's clock may differ from ours. */
-const CLOCK_SKEW_MS = 5 * 60_000;
+export const CLOCK_SKEW_MS = 5 * 60_000;
 
 const WEEK_MS = 7 * 86_400_000;
 
@@ -36,10 +36,16 @@ export async function lookFor(
   for await (const message of messagesIn(client, { ...outgoing, sinceMs })) {
     const { data } = labelled.safeParse(message);
     if (!data?.metadata.event_payload.id.startsWith(outgoing.id)) continue;
-    const ours = data.user === workspace.botUser || (data.bot_id && data.bot_id === workspace.botId);
-    if (ours) found.set(data.metadata.event_payload.id, data.ts);
+    if (isOurs(workspace, data)) found.set(data.metadata.event_payload.id, data.ts);
   }
   return found;
+}
+
+export function isOurs(
+  { botUser, botId }: Workspace,
+  { user, bot_id }: { user?: string | undefined; bot_id?: string | undefined },
+): boolean {
+  return user === botUser || (bot_id !== undefined && bot_id === botId);
 }
 
 /** True only on Slack's word. */

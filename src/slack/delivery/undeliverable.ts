@@ -67,10 +67,11 @@ function outOfDate({ cases }: Desk, { caseId }: OutboxMessage, cause: string): s
 function complianceUnreachable({ cases }: Desk, outgoing: OutboxMessage, cause: string, approvers: string[]): void {
   const { content, channel, caseId } = outgoing;
   // A card that was delivered can still be decided, or it expires.
-  if (content.kind === 'card' && outgoing.delivered === 0 && caseId && cases.get(caseId).state === 'held') {
+  const onCard = content.kind === 'card' && caseId ? cases.onCard(content.card ?? caseId) : [];
+  for (const { id } of onCard.filter(({ state, hold }) => state === 'held' && !hold?.shown)) {
     const message =
       'It needs compliance review, and I cannot reach the compliance channel. The approvers have been told. Please ask again later.';
-    cases.record(caseId, { type: 'case.failed', data: { cause: 'compliance_channel', message } });
+    cases.record(id, { type: 'case.failed', data: { cause: 'compliance_channel', message } });
   }
   if (content.kind === 'alert') cases.outbox.alert(approvers, content.text);
   // One alert an hour, however many cards fail.

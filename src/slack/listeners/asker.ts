@@ -10,9 +10,7 @@ export function listenToAskers(deps: ListenerDeps): void {
   onClick(deps, 'resubmit', (click) => resubmit(desk, requestOf(click)));
 
   onClick(deps, 'reply', async (click) => click.show(replyForm(await begin(desk, requestOf(click), 'reply'))));
-  onSubmit(deps, 'reply', (form) =>
-    act(desk, requestOf(form), { action: 'reply', reply: form.value('reply'), ts: null }),
-  );
+  onSubmit(deps, 'reply', (form) => act(desk, requestOf(form), { action: 'reply', reply: form.value('reply') }));
 
   onClick(deps, 'helpful', async (click) => {
     await act(desk, requestOf(click), { action: 'feedback' });

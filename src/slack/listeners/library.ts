@@ -2,7 +2,8 @@ import type { ModalView } from '@slack/web-api';
 import { z } from 'zod';
 import { type Desk, inRole } from '../../desk/desk.js';
 import { closedToPublisher, collectionsToPublishIn, decideLink, decideRemoval, publish } from '../../desk/library.js';
-import { type Publication, PublicationError } from '../../library/catalogue/publication.js';
+import { FieldError } from '../../domain/errors.js';
+import type { Publication } from '../../library/catalogue/publication.js';
 import { NO_COLLECTION, PUBLISH_MEGABYTES, publishForm } from '../views/library.js';
 import { type ListenerDeps, onClick, onSubmit, type Submission } from './routes.js';
 
@@ -18,7 +19,7 @@ export function listenToLibrary(deps: ListenerDeps): void {
   onSubmit(deps, 'publish', (form) =>
     inRole(desk, { user: form.user, role: 'approver' }, 'publish', (officer) => {
       const [file] = form.files('file');
-      if (!file) throw new PublicationError('file', 'Choose a file.');
+      if (!file) throw new FieldError('file', 'Choose a file.');
       const publication = readPublication(desk, form, file.name);
       desk.library.checkPublication(publication);
       const fetchFile = async (): Promise<Buffer> => (await download(file, { megabytes: PUBLISH_MEGABYTES })).bytes;
@@ -39,7 +40,7 @@ function readPublication(desk: Desk, { ids: [channel = ''], value }: Submission,
   const isChosen = [NO_COLLECTION, ...collections].includes(chosen);
   // A document is never opened to all staff by default, where some documents are not.
   if (!isChosen && (chosen || (!replaces && collections.length > 0))) {
-    throw new PublicationError('collection', 'Choose a collection, or None.');
+    throw new FieldError('collection', 'Choose a collection, or None.');
   }
   return {
     name,

@@ -1,14 +1,40 @@
 import { z } from 'zod';
-import { act, approve, askerReadsCard, begin, editAndApprove, readNote, reject } from '../../desk/actions.js';
+import { casesOnCard } from '../../cases/cards.js';
+import type { Case } from '../../cases/case.js';
+import { draftOf } from '../../cases/case.js';
+import {
+  act,
+  approve,
+  askBack,
+  askerReadsCard,
+  begin,
+  editAndApprove,
+  readNote,
+  reject,
+  retract,
+} from '../../desk/actions.js';
+import { assign } from '../../desk/assignment.js';
 import { closeRecall } from '../../desk/recall.js';
-import { askBackForm, editedText, editForm, noticeModal, rejectForm, retractForm } from '../views/forms.js';
+import { sha256 } from '../../domain/hash.js';
+import { previewBlocks } from '../views/checks.js';
+import {
+  askBackForm,
+  editedText,
+  editForm,
+  handOnForm,
+  noticeModal,
+  rejectForm,
+  retractForm,
+  typedParts,
+} from '../views/forms.js';
 import { type ListenerDeps, onClick, onSubmit, requestOf } from './routes.js';
 
 const verdict = z.enum(['fine', 'flagged', 'should_have_been_held']);
 
 /** The buttons and forms on compliance's cards. The desk authorises each one. */
 export function listenToOfficers(deps: ListenerDeps): void {
-  const { desk } = deps;
+  const { desk, links } = deps;
+  const alike = (c: Case): Case[] => casesOnCard(desk.cases, c).filter(({ state }) => state === c.state);
 
   onClick(deps, 'approve', (click) => approve(desk, requestOf(click)));
 
@@ -23,21 +49,30 @@ export function listenToOfficers(deps: ListenerDeps): void {
 
   onClick(deps, 'edit', async (click) => click.show(editForm(await begin(desk, requestOf(click), 'edit'))));
   onSubmit(deps, 'edit', async (form) => {
-    const c = await editAndApprove(desk, requestOf(form), (draft) => editedText(draft, form.value));
-    const findings = c.draft?.evidence.findings.slice(0, 10).map(({ text }) => `• ${text}`) ?? [];
-    if (findings.length === 0) return null;
-    const next =
-      c.state === 'released' ? 'It has been released; you can retract it from the card.' : 'The card shows this too.';
-    return ['Your approval is recorded. The evidence check found this in the text:', ...findings, next].join('\n');
+    const ballot = { ...requestOf(form), previewed: form.ids[3] ?? '' };
+    const preview = await editAndApprove(desk, ballot, (draft) => editedText(draft, form.value));
+    if (!preview) return null;
+    const shown = { blocks: previewBlocks(preview, links), hash: sha256(preview.text) };
+    return editForm(preview.c, typedParts(draftOf(preview.c).text, form.value), shown);
   });
 
-  onClick(deps, 'ask_back', async (click) => click.show(askBackForm(await begin(desk, requestOf(click), 'ask back'))));
+  onClick(deps, 'ask_back', async (click) => {
+    const c = await begin(desk, requestOf(click), 'ask back');
+    await click.show(askBackForm(c, alike(c)));
+  });
   onSubmit(deps, 'ask_back', (form) =>
-    act(desk, requestOf(form), { action: 'ask back', question: form.value('question') }),
+    askBack(desk, { user: form.user, caseId: form.value('whom') || requestOf(form).caseId }, form.value('question')),
   );
 
-  onClick(deps, 'retract', async (click) => click.show(retractForm(await begin(desk, requestOf(click), 'retract'))));
-  onSubmit(deps, 'retract', (form) => act(desk, requestOf(form), { action: 'retract', reason: form.value('reason') }));
+  onClick(deps, 'claim', (click) => assign(desk, requestOf(click), click.user));
+  onClick(deps, 'hand_on', async (click) => click.show(handOnForm(await begin(desk, requestOf(click), 'assign'))));
+  onSubmit(deps, 'hand_on', (form) => assign(desk, requestOf(form), form.value('officer') || null));
+
+  onClick(deps, 'retract', async (click) => {
+    const c = await begin(desk, requestOf(click), 'retract');
+    await click.show(retractForm(c, alike(c).length));
+  });
+  onSubmit(deps, 'retract', (form) => retract(desk, requestOf(form), form.value('reason')));
 
   onClick(deps, 'needless', (click) => act(desk, requestOf(click), { action: 'mark' }));
   onClick(deps, 'unmark', (click) => act(desk, requestOf(click), { action: 'unmark' }));

@@ -1,14 +1,16 @@
 import type { App } from '@slack/bolt';
 import type { ModalView, WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import type { Directory } from '../../cases/directory.js';
+import type { Ballot } from '../../desk/actions.js';
 import type { Desk } from '../../desk/desk.js';
 import type { RemoteFile } from '../../domain/attachments.js';
-import { isStorageError, PlainError } from '../../domain/errors.js';
+import { FieldError, isStorageError, PlainError } from '../../domain/errors.js';
 import type { SigningKey } from '../../ledger/key.js';
 import type { Library } from '../../library/library.js';
+import { failureOf } from '../client.js';
 import { postDirectly, postEphemeral } from '../direct.js';
 import { type Download, slackFile } from '../download.js';
+import type { Homes } from '../homes.js';
 import type { ActionName } from '../views/blocks.js';
 import { type FormName, noticeModal } from '../views/forms.js';
 import type { SlackLinks } from '../views/links.js';
@@ -20,13 +22,21 @@ export interface ListenerDeps {
   client: WebClient;
   /** Its directory asks Slack afresh and in a hurry, as a decision needs. */
   desk: Desk;
-  /** For what only shows something, and must not use up Slack's rate limits. */
-  directory: Directory;
+  homes: Homes;
+  botUser: string;
   library: Library;
   download: Download;
   key: SigningKey;
   links: SlackLinks;
   onError: (error: unknown) => void;
+}
+
+/** One use of the slash command. */
+export interface Invocation {
+  user: string;
+  channel: string;
+  /** The words after the subcommand, as they were typed. A person who is named reads as @ and their id. */
+  rest: string;
 }
 
 export interface Click {
@@ -74,8 +84,11 @@ export function onClick(deps: ListenerDeps, name: ActionName, handle: (click: Cl
     void ack().catch(() => {});
     const { user, trigger_id, channel, message, view, actions } = clickBody.parse(body);
     const show = async (modal: ModalView): Promise<void> => {
-      if (view?.type === 'modal') await client.views.update({ view_id: view.id, view: modal });
-      else await client.views.open({ trigger_id, view: modal });
+      if (view?.type !== 'modal') return void (await client.views.open({ trigger_id, view: modal }));
+      await client.views.update({ view_id: view.id, view: modal }).catch((error: unknown) => {
+        // The person has closed it meanwhile.
+        if (failureOf(error)?.cause !== 'not_found') throw error;
+      });
     };
     const reply = await handle({ user: user.id, ids: actions[0].value.split(' '), show }).catch((error: unknown) =>
       explain(deps, error),
@@ -88,7 +101,14 @@ export function onClick(deps: ListenerDeps, name: ActionName, handle: (click: Cl
   });
 }
 
-/** Handles a modal's submit. A refusal is shown in the modal, which stays open, so nothing typed is lost. */
+function isModal(reply: unknown): reply is ModalView {
+  return Object(reply).type === 'modal';
+}
+
+/**
+ * Handles a modal's submit. Text or a modal that the handler returns takes its place. A refusal is shown in the modal,
+ * which stays open, so nothing typed is lost.
+ */
 export function onSubmit(
   deps: ListenerDeps,
   name: FormName,
@@ -105,11 +125,11 @@ export function onSubmit(
       reply = await handle({ user: body.user.id, ids: view.private_metadata.split(' '), value, files });
     } catch (error) {
       const fields = Object.keys(view.state.values);
-      const atFault =
-        fields.find((id) => error instanceof PlainError && 'field' in error && error.field === id) ?? fields[0] ?? '';
+      const atFault = fields.find((id) => error instanceof FieldError && error.field === id) ?? fields[0] ?? '';
       return ack({ response_action: 'errors', errors: { [atFault]: clip(explain(deps, error), 1000) } });
     }
-    await (typeof reply === 'string' ? ack({ response_action: 'update', view: noticeModal(reply) }) : ack());
+    const next = typeof reply === 'string' ? noticeModal(reply) : isModal(reply) ? reply : null;
+    await (next ? ack({ response_action: 'update', view: next }) : ack());
   });
 }
 
@@ -122,7 +142,7 @@ export function explain({ onError }: Pick<ListenerDeps, 'onError'>, error: unkno
   return 'That did not work, and the fault has been logged. Please try again.';
 }
 
-/** The request that a button or form makes, whose first id is the case's and whose second may be its text's hash. */
-export function requestOf({ user, ids }: Click | Submission): { user: string; caseId: string; textHash: string } {
-  return { user, caseId: ids[0] ?? '', textHash: ids[1] ?? '' };
+/** The request that a button or form makes. Its ids are the case's, and then what a vote's card showed. */
+export function requestOf({ user, ids: [caseId = '', textHash = '', facts] }: Click | Submission): Ballot {
+  return { user, caseId, textHash, facts: Number(facts) || 0 };
 }

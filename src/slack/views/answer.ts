@@ -3,8 +3,10 @@ import { authorship, type Case, type Draft, describeChecks, draftOf, shortId } f
 import { can } from '../../cases/decide.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom } from '../../domain/findings.js';
+import type { ActorStamp } from '../../domain/quorum.js';
 import { approvals } from '../../domain/quorum.js';
 import { actions, button, context, joined, type Markup, md, smallPrint, when } from './blocks.js';
+import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { bold, line, rich } from './rich.js';
 
@@ -15,19 +17,19 @@ const AMENDED = {
 };
 
 /** A released answer: the stored text, with what code knows about how far to trust it. */
-export function answerView(c: Case): KnownBlock[] {
+export function answerView(c: Case, { ownHosts }: SlackLinks): KnownBlock[] {
   const draft = draftOf(c);
   const { cited } = draft.evidence;
   return [
     ...c.flags.flatMap(({ notice }) => rich(line(bold('⚠ This answer may be out of date. '), notice))),
     ...(c.amended ? rich(line(AMENDED[c.amended])) : []),
-    ...fromMarkdown(draft.text),
+    ...fromMarkdown(draft.text, ownHosts),
     ...warnings(c, draft).flatMap((caution) => smallPrint(`⚠ ${caution}`)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
     context(
       joined([
-        md`${authorship(draft.model)} ${review(c, draft)}`,
-        md`${describeChecks(draft)}`,
+        md`${authorship(draft)} ${review(c, draft)}`,
+        !draft.standing && md`${describeChecks(draft)}`,
         md`Case ${shortId(c)}`,
       ]),
     ),
@@ -51,10 +53,15 @@ function warnings(c: Case, { notices, cautions = [], evidence }: Draft): string[
   ];
 }
 
-function review(c: Case, { edited }: Draft): Markup {
-  const votes = approvals(c);
-  const last = votes.at(-1);
-  if (!last) return md`*Not reviewed by a person.*`;
+function review(c: Case, { edited, standing }: Draft): Markup {
+  const signed = (what: string, votes: readonly ActorStamp[]): Markup | undefined => {
+    const last = votes.at(-1);
+    return last && md`*${what}:* ${votes.map(({ by }) => by.name).join(', ')}, ${when(last.at)}.`;
+  };
   const how = edited ? 'Edited and approved' : 'Reviewed and approved';
-  return md`*${how} by compliance:* ${votes.map(({ by }) => by.name).join(', ')}, ${when(last.at)}.`;
+  const approved = [
+    signed('Standing answer, approved by compliance', standing?.approvals ?? []),
+    signed(`${how} by compliance`, approvals(c)),
+  ];
+  return approved.some(Boolean) ? joined(approved, ' ') : md`*Not reviewed by a person.*`;
 }

@@ -40,12 +40,19 @@ export function receiptView(c: Case): KnownBlock[] {
 }
 
 /** How the case ended. Only a released case shows any of its draft. */
-export function outcomeView(c: Case): KnownBlock[] {
+export function outcomeView(c: Case, links: SlackLinks): KnownBlock[] {
   const message = c.ending?.message ?? '';
   const reference = context(md`Case ${shortId(c)}`);
+  if (c.recovered && !c.retraction) {
+    const lost =
+      c.state === 'retracted'
+        ? 'Do not rely on it.'
+        : 'The details were lost when my record was restored from a backup. Please ask again.';
+    return [section(md`*${STATE_LABELS[c.state]}.* ${lost}`), reference];
+  }
   switch (c.state) {
     case 'released':
-      return answerView(c);
+      return answerView(c, links);
     case 'retracted':
       return [
         ...rich(
@@ -84,12 +91,13 @@ export function outcomeView(c: Case): KnownBlock[] {
 export function queryView(c: Case, index: number): KnownBlock[] {
   const query = holdOf(c).askBacks[index];
   if (!query) return [];
-  const open = can(c, 'reply') && !query.reply;
-  const status = query.reply
-    ? 'Your reply is with compliance.'
-    : open
-      ? 'Reply here, or use the button.'
-      : 'No reply is needed now.';
+  const open = can(c, 'reply') && index === holdOf(c).askBacks.length - 1;
+  const sent = query.replies.filter(({ change }) => change !== 'deleted').length;
+  const passedOn =
+    sent === 0 ? [] : [sent === 1 ? 'Your reply is with compliance.' : `Your ${sent} replies are with compliance.`];
+  const how =
+    'All that you write in this thread goes to them until they decide. For a new question, start a new message.';
+  const status = [...passedOn, ...(open ? [how] : [])].join(' ') || 'No reply is needed now.';
   return [
     section(md`💬 ${mention(c.asker.id)}, compliance (${query.by.name}) has a question before deciding:`),
     ...rich(quote(query.question)),

@@ -74,7 +74,19 @@ export type ActionName =
   | 'recall'
   | 'link'
   | 'removal'
-  | 'pause';
+  | 'pause'
+  | 'file'
+  | 'claim'
+  | 'hand_on'
+  | 'away'
+  | 'queue'
+  | 'standing'
+  | 'standing_vote'
+  | 'show_standing'
+  | 'use_standing'
+  | 'retire'
+  | 'erasure'
+  | 'lift';
 
 /** `ids` are all that a button carries: never text, and nothing that is trusted without a check. */
 export function button(label: string, action: ActionName, ids: (string | number)[], style?: Button['style']): Button {

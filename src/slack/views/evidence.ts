@@ -3,12 +3,12 @@ import { type Case, draftOf, shortId } from '../../cases/case.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom, type TracedFigure } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
-import { context, joined, link, md, smallPrint, when } from './blocks.js';
+import { context, joined, link, md, section, smallPrint, when } from './blocks.js';
 import { claimBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
 import { describeStep } from './steps.js';
-import { excerpt } from './text.js';
+import { excerpt, plural } from './text.js';
 
 const FIGURES_SHOWN = 20;
 
@@ -21,6 +21,40 @@ export function questionBlocks(c: Case, links: SlackLinks): KnownBlock[] {
       quote(c.question),
     ),
     context(joined([when(c.askedAt), link(links.threadUrl(c), 'Open the thread'), md`Case ${shortId(c)}`])),
+  ];
+}
+
+const MESSAGES_SHOWN = 6;
+
+/** What the model was given besides the question. An officer may not be able to open the thread. */
+export function contextBlocks({ context: given }: Case): KnownBlock[] {
+  const { files = [], messages = [] } = given ?? {};
+  const rest = messages.length - MESSAGES_SHOWN;
+  return [
+    ...titled('Said in the thread, unverified', [
+      ...(rest > 0 ? [line(`${plural(rest, 'earlier message')}, and then:`)] : []),
+      ...messages.slice(-MESSAGES_SHOWN).map(({ author, text }) => quote(bold(`${author}: `), excerpt(text, 300))),
+    ]),
+    ...(files.length > 0
+      ? smallPrint(`📎 Attached, and not the firm’s: ${files.map(({ doc }) => doc).join(', ')}`)
+      : []),
+  ];
+}
+
+/** What has become of an answer since it was released. */
+export function afterReleaseBlocks({ retraction, flags, reviews }: Case): KnownBlock[] {
+  if (retraction) {
+    return [
+      section(md`❌ *Retracted* by ${retraction.by.name}, ${when(retraction.at)}`),
+      ...rich(quote(retraction.reason)),
+    ];
+  }
+  const recall = reviews.find(({ cause, closed }) => cause === 'recall' && !closed);
+  return [
+    ...flags.map(({ by, at, notice }) =>
+      section(md`⚠️ *Flagged in its thread* by ${by.name}, ${when(at)}: ${excerpt(notice, 300)}`),
+    ),
+    ...(recall ? [section(md`📚 *Under recall:* ${excerpt(recall.detail, 300)}`)] : []),
   ];
 }
 

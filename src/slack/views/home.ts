@@ -1,6 +1,7 @@
-import type { HomeView, KnownBlock } from '@slack/web-api';
-import { awaitsReply, type Case, shortId } from '../../cases/case.js';
-import { type Overview, TALLY_DAYS, type Tally } from '../../desk/overview.js';
+import type { Button, HomeView, KnownBlock } from '@slack/web-api';
+import { awaitsReply, type Case, holdOf, shortId } from '../../cases/case.js';
+import type { Queue, QueueFilter } from '../../desk/overview.js';
+import { type Overview, ROWS, TALLY_DAYS, type Tally } from '../../desk/overview.js';
 import { PAUSE_MEANING } from '../../desk/pause.js';
 import { type DocumentInfo, linkNote, statusNote } from '../../domain/documents.js';
 import { approvals } from '../../domain/quorum.js';
@@ -11,8 +12,6 @@ import type { SlackLinks } from './links.js';
 import { bold, bullet, line, rich } from './rich.js';
 import { duration, excerpt, plural } from './text.js';
 
-/** These keep a list within one message, and App Home within its 100 blocks. */
-export const ROWS = 12;
 const DOCUMENTS = 20;
 
 export function homeView(own: Case[], overview: Overview | null, links: SlackLinks, now: Date): HomeView {
@@ -26,25 +25,86 @@ export function questionList(own: Case[], links: SlackLinks): KnownBlock[] {
   if (own.length === 0) return [section(md`You have not asked anything yet.`)];
   return own.map((c) => {
     const standing = awaitsReply(c) ? '💬 Compliance is waiting for your reply' : STATE_LABELS[c.state];
-    const question = c.amended ? `A question that you have ${c.amended}` : c.question;
+    const question = c.erased
+      ? 'A question that compliance has erased'
+      : c.amended
+        ? `A question that you have ${c.amended}`
+        : c.question;
     return row({ question }, [md`*${standing}*`, when(c.askedAt), link(links.threadUrl(c), 'Open the thread')]);
   });
 }
 
-export function queueList({ queue }: Overview, links: SlackLinks, now: Date): KnownBlock[] {
-  if (queue.length === 0) return [section(md`Nothing is waiting for a decision.`)];
-  const rows = queue.slice(0, ROWS).map((c) => {
-    const { at = c.askedAt, tier = '', quorum = 1, shown, escalated } = c.hold ?? {};
-    return row(c, [
+export function queueList(
+  { cards, filter, matching, waiting, pages }: Queue,
+  links: SlackLinks,
+  now: Date,
+): KnownBlock[] {
+  if (matching === 0)
+    return [
+      section(
+        waiting === 0 ? md`Nothing is waiting for a decision.` : md`None of the ${waiting} waiting matches that.`,
+      ),
+    ];
+  const rows = cards.flatMap(([c, ...others]) => {
+    if (!c) return [];
+    const { at, tier, quorum, shown, escalated, assignee, askBacks } = holdOf(c);
+    const details = [
       md`${escalated ? '🚨 ' : ''}*Waiting ${duration(now.getTime() - Date.parse(at))}*`,
-      md`${c.asker.name}`,
+      md`${c.asker.name}${others.length > 0 ? ` and ${others.length} more` : ''}`,
       md`${tier}`,
       quorum > 1 && md`${approvals(c).length} of ${quorum} approvals`,
+      askBacks.length > 0 && (awaitsReply(c) ? md`asked back` : md`💬 *replied*`),
+      assignee && md`claimed by ${assignee.name}`,
       shown && md`expires ${when(shown.expireAt)}`,
       link(links.cardUrl(c), 'Open the card'),
-    ]);
+    ];
+    return row(c, details, assignee ? button('Hand on', 'hand_on', [c.id]) : button('Claim', 'claim', [c.id]));
   });
-  return [...rows, ...more(queue.length - rows.length)];
+  return [
+    ...rows,
+    ...(pages > 1 || matching < waiting
+      ? [context(md`Page ${filter.page} of ${pages}  ·  ${matching} of ${waiting} waiting`)]
+      : []),
+  ];
+}
+
+const TIER_BUTTONS = 10;
+
+/** Each button carries the whole filter that it leads to. A filter that is on is highlighted, and a click turns it off. */
+function filterButtons({ queue: { filter, pages }, tiers }: Overview): { filters: KnownBlock[]; paging: KnownBlock[] } {
+  const to = (label: string, change: Partial<QueueFilter>, isOn = false): Button => {
+    const { tier, olderThanHours, mine, replied, page } = { ...filter, page: 1, ...change };
+    const ids = [encodeURIComponent(tier ?? ''), olderThanHours, Number(mine), Number(replied), page];
+    return button(label, 'queue', ids, isOn ? 'primary' : undefined);
+  };
+  const age = (label: string, hours: number): Button =>
+    to(label, { olderThanHours: filter.olderThanHours === hours ? 0 : hours }, filter.olderThanHours === hours);
+  const byTier = tiers
+    .slice(0, TIER_BUTTONS)
+    .map((tier) => to(tier, { tier: filter.tier === tier ? null : tier }, filter.tier === tier));
+  return {
+    filters: actions(
+      to('Mine', { mine: !filter.mine }, filter.mine),
+      to('Replied', { replied: !filter.replied }, filter.replied),
+      age('Over 4 hours', 4),
+      age('Over a day', 24),
+      ...(tiers.length > 1 ? byTier : []),
+    ),
+    paging: actions(
+      filter.page > 1 && to('Previous', { page: filter.page - 1 }),
+      filter.page < pages && to('Next', { page: filter.page + 1 }),
+    ),
+  };
+}
+
+export function filterOfButton([tier = '', hours, mine, replied, page]: readonly string[]): QueueFilter {
+  return {
+    tier: decodeURIComponent(tier) || null,
+    olderThanHours: Number(hours) || 0,
+    mine: mine === '1',
+    replied: replied === '1',
+    page: Number(page) || 1,
+  };
 }
 
 export function documentList(documents: DocumentInfo[]): KnownBlock[] {
@@ -62,7 +122,8 @@ export function documentList(documents: DocumentInfo[]): KnownBlock[] {
 }
 
 function deskBlocks(overview: Overview, links: SlackLinks, now: Date): KnownBlock[] {
-  const { queue, reviews, pause, team, own } = overview;
+  const { queue, reviews, pause, away, team, own } = overview;
+  const { filters, paging } = filterButtons(overview);
   const reviewRows = reviews.slice(0, ROWS).map((c) => {
     const causes = c.reviews.filter(({ closed }) => !closed).map(({ cause }) => cause.replace('_', ' '));
     return row(c, [
@@ -74,8 +135,10 @@ function deskBlocks(overview: Overview, links: SlackLinks, now: Date): KnownBloc
   });
   return [
     ...(pause === 'off' ? [] : [section(md`⏸ *${PAUSE_MEANING[pause]}*`)]),
-    header(`Waiting for a decision: ${queue.length}`),
-    ...queueList(overview, links, now),
+    header(`Waiting for a decision: ${queue.waiting}`),
+    ...(queue.waiting > 0 ? filters : []),
+    ...queueList(queue, links, now),
+    ...paging,
     ...(reviews.length > 0
       ? [
           header(`Released answers to look at: ${reviews.length}`),
@@ -88,8 +151,9 @@ function deskBlocks(overview: Overview, links: SlackLinks, now: Date): KnownBloc
     section(md`*The desk:* ${tallyLine(team)}\n*You:* ${tallyLine(own)}`),
     ...spotCheckBlocks(overview.spotChecks),
     DIVIDER,
-    context(md`${PAUSE_MEANING[pause]}`),
+    context(md`${PAUSE_MEANING[pause]}${away ? ' You are marked away.' : ''}`),
     ...actions(
+      button(away ? 'I am back' : 'I am away', 'away', [Number(!away)]),
       pause !== 'off' && button('Resume', 'pause', ['off'], 'primary'),
       pause !== 'hold_all' && button('Hold everything', 'pause', ['hold_all']),
       pause !== 'answer_nothing' && button('Answer nothing', 'pause', ['answer_nothing'], 'danger'),
@@ -106,8 +170,8 @@ function tallyLine({ votes, approved, medianMs }: Tally): Markup {
   ]);
 }
 
-function row(c: Pick<Case, 'question'>, details: Parameters<typeof joined>[0]): KnownBlock {
-  return section(md`${excerpt(c.question, 160)}\n${joined(details)}`);
+function row(c: Pick<Case, 'question'>, details: Parameters<typeof joined>[0], accessory?: Button): KnownBlock {
+  return section(md`${excerpt(c.question, 160)}\n${joined(details)}`, accessory);
 }
 
 function more(count: number): KnownBlock[] {

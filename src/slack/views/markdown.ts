@@ -1,5 +1,7 @@
 import type { KnownBlock } from '@slack/web-api';
+import type { TokenizerExtension } from 'marked';
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
+import { findLinks, isOwnLink } from '../../checks/draft/links.js';
 import { line, type Paragraph, rich, type Span, type Style } from './rich.js';
 
 const MAX_INDENT = 4;
@@ -7,8 +9,22 @@ const MAX_INDENT = 4;
 const COMPARISON =
   /^ {0,3}> *(?:=|(?:[₹$€£]|Rs\.?) ?\d|[\d.,]+ ?(?:%|per ?cent|lakh|crore|mn|bn|million|billion))[^[\n]*(?:\n|$)/i;
 
+/** A Windows path, in which a backslash escapes nothing. */
+const PATH = /(?<![\w\\])(?:\\\\[\w.$-]+|[A-Za-z]:)\\[^\s*`]*/;
+
+const path: TokenizerExtension = {
+  name: 'path',
+  level: 'inline',
+  start: (source) => PATH.exec(source)?.index,
+  tokenizer: (source) => {
+    const found = PATH.exec(source);
+    return found?.index === 0 ? { type: 'path', raw: found[0] } : undefined;
+  },
+};
+
 // A tokenizer that returns false leaves the text to the usual one; undefined leaves it as it was typed.
 const markdown = new Marked({
+  extensions: [path],
   tokenizer: {
     // 2*3*4 is a product. Read as emphasis it would show as 234.
     emStrong: (source, _masked, before = '') =>
@@ -23,13 +39,30 @@ const markdown = new Marked({
 });
 
 /** A draft as Slack shows it. The officer's card and the answer both use this, so they show the same words. */
-export function fromMarkdown(text: string): KnownBlock[] {
+export function fromMarkdown(text: string, ownHosts: readonly string[] = []): KnownBlock[] {
+  const linked = (paragraph: Paragraph): Paragraph =>
+    ownHosts.length === 0
+      ? paragraph
+      : { ...paragraph, spans: paragraph.spans.flatMap((span) => withOwnLinks(span, ownHosts)) };
   try {
-    return markdown.lexer(text).flatMap((token) => rich(...paragraphsOf(token, 0)));
+    return markdown.lexer(text).flatMap((token) => rich(...paragraphsOf(token, 0).map(linked)));
   } catch {
     // Nesting deep enough to exhaust the parser's stack is shown as it was written.
     return rich(line(text));
   }
+}
+
+/** Only the address itself is ever clickable, so no label can hide where it goes. */
+function withOwnLinks(span: Span, hosts: readonly string[]): Span[] {
+  const spans: Span[] = [];
+  let read = 0;
+  for (const { start, end } of findLinks(span.text)) {
+    const text = span.text.slice(start, end);
+    if (!isOwnLink(text, hosts) || !/^[!-~]{1,1000}$/.test(text)) continue;
+    spans.push({ ...span, text: span.text.slice(read, start) }, { text, isLink: true });
+    read = end;
+  }
+  return [...spans, { ...span, text: span.text.slice(read) }];
 }
 
 function paragraphsOf(given: Token, indent: number): Paragraph[] {

@@ -21,6 +21,13 @@ export function quoting(label: string, block: KnownBlock): KnownBlock {
   return { ...block, block_id: `${QUOTES}${label}` };
 }
 
+/** The references of the cases that `quoting` has marked. Erasing one redraws the message. */
+export function quotedIn(blocks: readonly KnownBlock[]): string[] {
+  return blocks.flatMap(({ block_id = '' }) =>
+    block_id.startsWith(QUOTES) ? (/[0-9a-f]{8}$/.exec(block_id) ?? []) : [],
+  );
+}
+
 /** Splits blocks into messages within Slack's limits. Views put their buttons last, so they arrive last. */
 export function toMessages(blocks: KnownBlock[], label: string): Message[] {
   const groups = bundle(blocks, MESSAGE_BYTES, MESSAGE_BLOCKS);
@@ -89,7 +96,7 @@ function objectText({ type, text }: { type: string; text: string }): string {
 
 function richText(element: RichTextBlockElement): string {
   if (element.type !== 'rich_text_list')
-    return element.elements.map((span) => ('text' in span ? span.text : '')).join('');
+    return element.elements.map((span) => (span.type === 'link' ? span.url : 'text' in span ? span.text : '')).join('');
   const marker = 'offset' in element ? `${Number(element.offset) + 1}.` : '•';
   return element.elements.map((item) => `${marker} ${richText(item)}`).join('\n');
 }

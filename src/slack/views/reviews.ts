@@ -5,13 +5,14 @@ import type { Verdict } from '../../domain/events.js';
 import type { Step } from '../../domain/research.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
 import { clearanceBlocks } from './checks.js';
-import { evidenceBlocks, questionBlocks } from './evidence.js';
+import { afterReleaseBlocks, evidenceBlocks, questionBlocks } from './evidence.js';
 import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
+import { quoting } from './messages.js';
 import { bold, line, quote, rich } from './rich.js';
 import { excerpt, plural } from './text.js';
 
-const RECALLS_SHOWN = 25;
+export const RECALLS_SHOWN = 25;
 
 const VERDICTS: Record<Verdict, string> = {
   fine: 'No action needed',
@@ -22,7 +23,7 @@ const VERDICTS: Record<Verdict, string> = {
 
 /** The card for a spot check or a reported problem. */
 export function reviewView(c: Case, review: Review, steps: readonly Step[], links: SlackLinks): KnownBlock[] {
-  const { text, evidence } = draftOf(c);
+  const { text, evidence, standing } = draftOf(c);
   const open = !review.closed;
   const spotCheck = review.cause === 'spot_check';
   return [
@@ -30,7 +31,9 @@ export function reviewView(c: Case, review: Review, steps: readonly Step[], link
     ...(spotCheck
       ? [
           context(
-            md`Picked at random from the answers released without review. Should it have come to compliance first?`,
+            standing
+              ? md`Picked at random from the uses of standing answer ${shortId({ id: standing.answer })}. Was it the right answer here?`
+              : md`Picked at random from the answers released without review. Should it have come to compliance first?`,
           ),
         ]
       : rich(line(bold(review.openedBy?.name ?? ''), ' reported'), quote(review.detail))),
@@ -38,10 +41,11 @@ export function reviewView(c: Case, review: Review, steps: readonly Step[], link
     ...clearanceBlocks(c),
     DIVIDER,
     context(md`*ANSWER, AS RELEASED*`),
-    ...fromMarkdown(text),
+    ...fromMarkdown(text, links.ownHosts),
     DIVIDER,
     ...evidenceBlocks(c, steps),
-    ...(review.closed ? [section(verdictLine(review.closed))] : []),
+    ...(review.closed && !c.retraction ? [section(verdictLine(review.closed))] : []),
+    ...afterReleaseBlocks(c),
     ...actions(
       open && button(VERDICTS.fine, 'verdict', [c.id, review.id, 'fine'], 'primary'),
       open && !c.hold && button(VERDICTS.should_have_been_held, 'verdict', [c.id, review.id, 'should_have_been_held']),
@@ -52,26 +56,28 @@ export function reviewView(c: Case, review: Review, steps: readonly Step[], link
 }
 
 /** The released answers that cited a document which is no longer current. */
-export function recallView(recall: { review: string; change: string }, cases: Case[], links: SlackLinks): KnownBlock[] {
+export function recallView(
+  recall: { review: string; change: string },
+  { shown: cases, total }: { shown: Case[]; total: number },
+  links: SlackLinks,
+): KnownBlock[] {
   const closing = (c: Case): Review['closed'] => c.reviews.find(({ id }) => id === recall.review)?.closed ?? null;
   const open = cases.some((c) => !closing(c));
-  const rows = cases.slice(0, RECALLS_SHOWN).map((c) => {
+  const rows = cases.map((c) => {
     const closed = closing(c);
     const about = joined([
       md`${c.asker.name}`,
       when(c.askedAt),
       link(links.threadUrl(c), `Case ${shortId(c)}`),
-      closed && verdictLine(closed),
+      c.retraction ? verdictLine({ ...c.retraction, verdict: 'retracted' }) : closed && verdictLine(closed),
     ]);
-    return section(
-      md`“${excerpt(c.question, 140)}”\n${about}`,
-      closed ? undefined : button('Flag', 'verdict', [c.id, recall.review, 'flagged']),
-    );
+    const flag = closed || c.erased ? undefined : button('Flag', 'verdict', [c.id, recall.review, 'flagged']);
+    return quoting(`recalled case ${shortId(c)}`, section(md`“${excerpt(c.question, 140)}”\n${about}`, flag));
   });
-  const rest = cases.length - rows.length;
+  const rest = total - rows.length;
   return [
     header('📚 Recall'),
-    ...rich(line(recall.change, ' ', bold(`${plural(cases.length, 'released answer')} cited it.`))),
+    ...rich(line(recall.change, ' ', bold(`${plural(total, 'released answer')} cited it.`))),
     ...rows,
     ...(rest > 0
       ? [context(md`…and ${rest} more, which move up as you deal with these. The buttons below cover them all.`)]

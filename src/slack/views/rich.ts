@@ -1,4 +1,4 @@
-import type { KnownBlock, RichTextBlockElement, RichTextText } from '@slack/web-api';
+import type { KnownBlock, RichTextBlockElement, RichTextLink, RichTextText } from '@slack/web-api';
 import { cut, inert } from './text.js';
 
 export type Style = NonNullable<RichTextText['style']>;
@@ -6,6 +6,8 @@ export type Style = NonNullable<RichTextText['style']>;
 export interface Span {
   text: string;
   style?: Style;
+  /** The text is an address at one of the firm's own hosts, and is left clickable. */
+  isLink?: true;
 }
 
 /** A paragraph of any length. Rich text is never parsed, so it shows other people's words exactly. */
@@ -59,10 +61,10 @@ export function bundle<Item>(items: readonly Item[], bytes: number, most = Numbe
 }
 
 function elementsOf(paragraph: Paragraph): RichTextBlockElement[] {
-  const texts = paragraph.spans.flatMap(({ text, style }) =>
-    cut(inert(text), SPAN_LENGTH).map(
-      (piece): RichTextText => ({ type: 'text', text: piece, ...(style && { style }) }),
-    ),
+  const texts = paragraph.spans.flatMap(({ text, style, isLink }): (RichTextText | RichTextLink)[] =>
+    isLink
+      ? [{ type: 'link', url: text }]
+      : cut(inert(text), SPAN_LENGTH).map((piece) => ({ type: 'text', text: piece, ...(style && { style }) })),
   );
   return bundle(texts, BLOCK_BYTES).map((elements, index): RichTextBlockElement => {
     if (paragraph.shape === 'quote') return { type: 'rich_text_quote', elements };

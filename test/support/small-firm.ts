@@ -2,15 +2,20 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { verifyExport } from '../../src/audit/verify/export.js';
 import { packagePath } from '../../src/domain/package-path.js';
 import type { Model } from '../../src/models/chat.js';
 import type { Message } from '../../src/sandbox/sandbox.js';
-import { scratch } from '../support/files.js';
-import { type Firm, type FirmOptions, openFirm, PEOPLE, plainTextOf } from '../support/firm.js';
-import { modelServer } from '../support/model-server.js';
-import { scriptedModel } from '../support/scripted-model.js';
+import { countersign } from './cli.js';
+import { drafting } from './drafting.js';
+import { Exported } from './exports.js';
+import { scratch } from './files.js';
+import { type Firm, type FirmOptions, openFirm, PEOPLE, plainTextOf } from './firm.js';
+import { modelServer } from './model-server.js';
+import { scriptedModel } from './scripted-model.js';
 
+export const GIFT_RULE = 'Gifts from a supplier must be declared to compliance within five days.';
 export const SUM = 'Compute 47 * 12';
 export const VERDICT = 'Are we compliant with the capital rule?';
 export const DRAFT = 'The drafted reply, for an officer to read.';
@@ -18,7 +23,7 @@ export const UNREVIEWED = 'Not reviewed by a person';
 export const APPROVED = 'Reviewed and approved by compliance';
 
 const docs = scratch();
-writeFileSync(join(docs, 'gifts.txt'), 'Gifts from a supplier must be declared to compliance within five days.\n');
+writeFileSync(join(docs, 'gifts.txt'), `${GIFT_RULE}\n`);
 
 /** A firm with a one-page library and rules alone for a screen, which starts quickly. */
 export function smallFirm(options: FirmOptions = {}) {
@@ -27,6 +32,40 @@ export function smallFirm(options: FirmOptions = {}) {
     ...options,
     settings: { COUNTERSIGN_DOCS: docs, ...options.settings },
   });
+}
+
+/** A firm that holds every question about gifts, and whose model cites the one page that it has. */
+export function deskFirm({ policy = '', ...options }: FirmOptions = {}) {
+  const folder = scratch();
+  writeFileSync(join(folder, 'gifts.txt'), `${GIFT_RULE}\n`);
+  const tiers = `
+shipped: { examples: false }
+tiers:
+  - name: standard
+    rules: [{ reason: It is about a gift., phrases: [gift] }]
+  - name: sensitive
+    delivery: private
+    kinds: [suspicious_activity]
+    rules: [{ reason: It is about a bribe., phrases: [bribe] }]
+`;
+  const models = [drafting([['search_documents', { query: 'gifts declared' }]], `${GIFT_RULE} [gifts.txt p.1]`)];
+  return openFirm({
+    models,
+    ...options,
+    policy: tiers + policy,
+    settings: { COUNTERSIGN_DOCS: folder, ...options.settings },
+  });
+}
+
+/** Both verifiers pass on the live ledger and on an export of it, which is returned. */
+export async function expectToVerify(firm: Firm, ...filter: string[]) {
+  const out = join(scratch(), 'export');
+  const settings = firm.settings();
+  expect((await countersign(['audit', 'export', '--out', out, ...filter], settings)).stdout).not.toContain('Problem');
+  expect(await verifyExport(out)).toMatchObject({ problems: [] });
+  const exported = new Exported(out);
+  expect(exported.standalone().stdout).toContain('Verified');
+  return exported;
 }
 
 /** A model that gives this reply to every question, at once or when the function resolves. */
