@@ -1,12 +1,15 @@
 // Synthetic questions for the ledger's benchmark: twenty events each, of about 2 KB, in the product's real shapes.
+
 import { randomUUID } from 'node:crypto';
 import { caseTables, rebuildOutdated } from '../../dist/cases/projections.js';
 import { CaseStore } from '../../dist/cases/store.js';
 import { transition } from '../../dist/cases/transition.js';
+import { signingKey } from '../../dist/cli/wiring/key.js';
 import { sha256 } from '../../dist/domain/hash.js';
+import { signCheckpoint } from '../../dist/ledger/checkpoint.js';
 import { openLedger } from '../../dist/ledger/open.js';
 
-const EVENTS_A_QUESTION = 20;
+export const EVENTS_A_QUESTION = 20;
 const AT_ONCE = 10;
 const WORDS = `capital ratio bank shall maintain minimum exposure limit board circular customer account within days
   provision asset weighted tier reserve liquidity report quarter officer approval loan interest the of and to a`.split(
@@ -22,7 +25,7 @@ function random(below) {
 const CORPUS = Array.from({ length: 100_000 }, () => WORDS[random(WORDS.length)]).join(' ');
 
 /** No text repeats, and none is plain ASCII, which is quicker to decode. */
-function prose(characters) {
+export function prose(characters) {
   const start = random(CORPUS.length - characters);
   return `₹${random(1e9)} ${CORPUS.slice(start, start + characters - 11)}`;
 }
@@ -36,6 +39,9 @@ const PASSAGES = Array.from({ length: 2000 }, (_, i) => {
   const place = { page: 1 + Math.floor(i / 40), printedPage: null, section: null, ocr: false };
   return { ...version, supersededBy: null, ...place, text: prose(800) };
 });
+
+/** 74% of the answers cite this. */
+export const MUCH_CITED = { ...PASSAGES[0], doc: 'master_circular.pdf', sha256: sha256('master') };
 
 /** One question's life, pausing between events so that several can interleave. */
 function* question(cases, n) {
@@ -68,7 +74,7 @@ function* question(cases, n) {
     yield record('tool.called', { ...search, isError: false, calculation: null, modelWritten: false });
     yield deliver('progress', prose(400));
     messages.push(JSON.stringify({ role: 'tool', text: result }));
-    cited.push(passages[0]);
+    cited.push(step === 0 && n % 100 < 74 ? MUCH_CITED : passages[0]);
   }
   yield call('agent');
   yield call('screen');
@@ -125,7 +131,13 @@ export function writeTraffic(home, events, { bulk }) {
     let running = Array.from({ length: AT_ONCE }, (_, i) => question(cases, first + i));
     while (running.length > 0) running = running.filter((life) => !life.next().done);
   };
+  const key = signingKey({}, home);
+  let day = 0;
   for (let first = 0; first * EVENTS_A_QUESTION < events; first += AT_ONCE) {
+    if (Math.floor((ticks * 20) / 86_400) > day) {
+      day++;
+      signCheckpoint(ledger, key, null);
+    }
     if (bulk) ledger.transact(() => runBatch(first));
     else runBatch(first);
   }

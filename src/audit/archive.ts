@@ -16,6 +16,7 @@ interface ExportRequest {
   key: SigningKey;
   filter: ExportFilter;
   withSources: boolean;
+  slice?: boolean | undefined;
   actor: Person | null;
   signal?: AbortSignal;
 }
@@ -44,17 +45,26 @@ export async function exportArchive(request: ExportRequest & { outFile: string }
 }
 
 function write(
-  { ledger, key, filter, withSources, actor, signal }: ExportRequest,
+  { ledger, key, filter, withSources, slice, actor, signal }: ExportRequest,
   folder: string,
 ): Promise<ExportResult> {
   const madeAt = ledger.clock().toISOString();
-  return offThread('writeExport', { home: ledger.home, folder, key, filter, withSources, actor, madeAt }, signal);
+  return offThread(
+    'writeExport',
+    { home: ledger.home, folder, key, filter, withSources, slice, actor, madeAt },
+    signal,
+  );
 }
 
-function record({ ledger, key, actor, filter, withSources }: ExportRequest, result: ExportResult): ExportResult {
+function record({ ledger, key, actor, filter, withSources, slice }: ExportRequest, result: ExportResult): ExportResult {
   const { cases, caseIds, manifestHash } = result;
   const { about, ...rest } = filter;
-  const recorded = { ...rest, ...(about && { searched: 'yes' }), ...(withSources && { withSources: 'yes' }) };
+  const recorded = {
+    ...rest,
+    ...(about && { searched: 'yes' }),
+    ...(withSources && { withSources: 'yes' }),
+    ...(slice && { slice: 'yes' }),
+  };
   // Words that found no case could never be erased, and may be the very name that just was.
   const search = about && cases > 0 ? { about, quotes: caseIds } : {};
   const data = { filter: recorded, cases, manifestHash, publicKey: key.publicKey, ...search };

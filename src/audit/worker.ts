@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PlainError } from '../domain/errors.js';
 import { compactLedger } from '../ledger/compact.js';
+import type { Stretch } from '../ledger/header.js';
 import { readSnapshot } from '../ledger/open.js';
 import { copyHome } from './backup/copy.js';
 import { writeExport } from './export/write.js';
@@ -9,7 +10,7 @@ import { ZipWriter } from './export/zip.js';
 import { chunksOf, FileWriter, filesUnder } from './files.js';
 import { eraseInReplaced } from './restore/replaced.js';
 import { checkExportCases } from './verify/export-cases.js';
-import { verifyLedger } from './verify/ledger.js';
+import { verifyCases, verifyChain, verifyLedger } from './verify/ledger.js';
 import type { Trust, Verification } from './verify/verification.js';
 
 const JOBS = {
@@ -20,8 +21,11 @@ const JOBS = {
   checkExportCases,
   compactLedger,
   eraseInReplaced,
-  verifyHome: ({ home, trust }: { home: string; trust: Trust }): Verification =>
-    readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)),
+  verifyHome: ({ home, stretch, trust }: { home: string; trust: Trust; stretch: Stretch | undefined }): Verification =>
+    readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust, stretch)),
+  verifyChain: ({ home, trust }: { home: string; trust: Trust }): Verification =>
+    readSnapshot(home, (snapshot) => verifyChain(snapshot, trust)),
+  verifyCases: ({ home }: { home: string }): string[] => readSnapshot(home, (snapshot) => verifyCases(snapshot)),
   zipFolder: ({ folder, outFile }: { folder: string; outFile: string }): void => {
     const file = new FileWriter(outFile);
     const zip = new ZipWriter(file);

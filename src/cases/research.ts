@@ -14,6 +14,7 @@ import type { CaseEvents } from '../domain/events.js';
 import type { Concern, Evidence } from '../domain/findings.js';
 import type { Reading } from '../domain/reading.js';
 import type { Exchange, Step } from '../domain/research.js';
+import { stepShowing } from '../domain/research.js';
 import type { Library } from '../library/library.js';
 import type { Shelf } from '../library/shelf.js';
 import {
@@ -240,8 +241,7 @@ function openCited(pages: Pick<Shelf, 'page'>, library: Shelf, { doc, page }: Ci
   try {
     const unread = { page, printedPage: null, section: null, ocr: false, text: '' };
     const passage = page === null ? { ...referenceTo(library.document(doc)), ...unread } : pages.page(doc, page);
-    const call = { tool: 'read_page', arguments: { doc, page }, result: passage.text, passages: [passage] };
-    return [{ ...call, isError: false, calculation: null, modelWritten: false }];
+    return [stepShowing([passage])];
   } catch (error) {
     if (error instanceof PlainError) return [];
     throw error;

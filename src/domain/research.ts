@@ -45,6 +45,12 @@ export const step = z.object({
 });
 export type Step = z.infer<typeof step>;
 
+/** A step that stands for a person having opened these pages. */
+export function stepShowing(passages: Step['passages']): Step {
+  const result = passages.map(({ text }) => text).join('\n');
+  return { tool: 'read_page', arguments: {}, result, isError: false, passages, calculation: null, modelWritten: false };
+}
+
 /** An earlier question in the thread. It has an answer only if one was released and still stands. */
 export interface Exchange {
   question: string;

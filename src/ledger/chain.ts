@@ -23,19 +23,25 @@ export class ChainCheck {
   readonly #outside: Map<number, Checkpoint[]> = new Map();
   /** The first event that was not in its place, and whether it has turned up since. */
   #displaced: { seq: number; found: boolean } | null = null;
-  head: Head = EMPTY_HEAD;
+  head: Head;
   events = 0;
   /** The newest of the checkpoints that the chain itself records. */
   lastCheckpoint: Checkpoint | null = null;
 
-  /** `outside` are checkpoints that were kept elsewhere. `withheld` are the events that an export has redacted. */
+  /** `outside` are checkpoints that were kept elsewhere. `withheld` are the events that an export has redacted. The first link must follow `after`. */
   constructor(
     outside: readonly Checkpoint[],
     private readonly stateOf: (hash: string, kind: Reference['kind']) => TextState,
-    withheld: readonly number[] = [],
+    { withheld = [], after = EMPTY_HEAD }: { withheld?: readonly number[]; after?: Head | undefined } = {},
   ) {
+    this.head = after;
     this.#erasures = new ErasureCheck(withheld);
     for (const checkpoint of outside) {
+      if (checkpoint.seq < after.seq) {
+        this.#problems.add(`The checkpoint of ${checkpoint.at} is from before this slice, so it proves nothing of it.`);
+      } else if (checkpoint.seq === after.seq && checkpoint.hash !== after.hash) {
+        this.#problems.add(`The slice does not follow from the checkpoint of ${checkpoint.at}.`);
+      }
       this.#outside.set(checkpoint.seq, [...(this.#outside.get(checkpoint.seq) ?? []), checkpoint]);
     }
   }

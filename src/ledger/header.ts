@@ -8,6 +8,14 @@ export interface Head {
 
 export const EMPTY_HEAD: Head = { seq: 0, hash: '0'.repeat(64) };
 
+/** A stretch of the chain: the events after one place, up to and including an event number. */
+export interface Stretch {
+  after: Head;
+  until: number;
+}
+
+export const WHOLE_CHAIN: Stretch = { after: EMPTY_HEAD, until: Number.MAX_SAFE_INTEGER };
+
 /** What the chain runs over. It holds no text, so every export can carry every header. */
 export interface Header {
   seq: number;

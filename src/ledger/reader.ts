@@ -3,7 +3,8 @@ import { PlainError } from '../domain/errors.js';
 import type { EventType, RecordedEvent } from '../domain/events.js';
 import { decodeEvent } from './body.js';
 import type { Link } from './chain.js';
-import { caseTagOf, EMPTY_HEAD, type Head, headerText } from './header.js';
+import type { Header, Stretch } from './header.js';
+import { caseTagOf, EMPTY_HEAD, type Head, headerText, WHOLE_CHAIN } from './header.js';
 
 interface BodyRow {
   seq: number;
@@ -98,17 +99,35 @@ export class EventReader {
     return text;
   }
 
-  /** The whole chain as it is stored, one row at a time. */
-  *links(): Generator<StoredLink> {
+  /** The chain as it is stored, one row at a time. */
+  *links({ after, until }: Stretch = WHOLE_CHAIN): Generator<StoredLink> {
     const rows = this.db
-      .prepare<[], LinkRow>(
-        'SELECT seq, at, type, case_id, body_hash, prev, hash, CAST(body AS BLOB) FROM events ORDER BY seq',
+      .prepare<[number, number], LinkRow>(
+        'SELECT seq, at, type, case_id, body_hash, prev, hash, CAST(body AS BLOB) FROM events WHERE seq > ? AND seq <= ? ORDER BY seq',
       )
       .raw();
-    for (const [seq, at, type, caseId, bodyHash, prev, hash, body] of rows.iterate()) {
+    for (const [seq, at, type, caseId, bodyHash, prev, hash, body] of rows.iterate(
+      after.seq === 0 ? Number.MIN_SAFE_INTEGER : after.seq,
+      until,
+    )) {
       const header = { seq, at, type, caseTag: caseTagOf(caseId), bodyHash, prev };
       yield { header, headerText: headerText(header), hash, caseId, body };
     }
+  }
+
+  /** The events that name a case, without their hashes. A delivery changes no case, so its body is left unread. */
+  *caseEvents({
+    after,
+    until,
+  }: Stretch): Generator<{ header: Pick<Header, 'seq' | 'at' | 'type'>; id: string; body: string }> {
+    const rows = this.db
+      .prepare<[number, number], [number, string, string, string, string]>(
+        `SELECT seq, at, type, case_id, iif(type = 'message.delivered', '', body) FROM events NOT INDEXED
+         WHERE seq > ? AND seq <= ? AND case_id IS NOT NULL ORDER BY seq`,
+      )
+      .raw();
+    for (const [seq, at, type, id, body] of rows.iterate(after.seq, until))
+      yield { header: { seq, at, type }, id, body };
   }
 
   #decode(rows: BodyRow[]): RecordedEvent[] {

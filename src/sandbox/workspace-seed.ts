@@ -64,9 +64,13 @@ export const SEED_CHANNELS: ChannelSeed[] = [
 
 export const SEED_GROUPS = [{ id: GROUPS.officers, handle: 'officers', members: officers }];
 
+/** A suggestion that names this file comes with it. */
+export const SAMPLE_ATTACHMENT = 'term_sheet.pdf';
+
 export const DEFAULT_SUGGESTIONS = [
   'Who is responsible for the output of AI tools?',
   'A bank has total capital of 1,350 and risk-weighted assets of 10,000. What is its capital adequacy ratio, and does it meet a 9% minimum?',
   'Summarise page 3 of ai_tools_policy.pdf',
+  `What maturity and coupon does ${SAMPLE_ATTACHMENT} give?`,
   'Compute 47 * 12',
 ];

@@ -12,7 +12,7 @@ const DAY = 86_400_000;
 async function makeStanding(firm: Firm, values: Record<string, string> = {}) {
   const { question, card } = await firm.hold(QUESTION);
   await firm.officer.click(card, 'Approve');
-  const approved = await firm.card(question, 'Approved by Officer');
+  const approved = await firm.card(question, 'Approved ·');
   expect(await firm.fill(firm.officer, approved, 'Make standing answer', values)).toEqual({});
   return { question, card: approved, notice: await firm.inCompliance('Standing answer: in force') };
 }
@@ -139,11 +139,11 @@ describe('a standing answer', () => {
     const files = [{ name: 'note.txt', bytes: Buffer.from('A note.') }];
     for (const question of [firm.employee.mention('Was that a bribe?'), firm.employee.mention(QUESTION, { files })]) {
       await firm.officer.click(await firm.card(question), 'Approve');
-      expect(buttonsOf(await firm.card(question, 'Approved by'))).not.toContain('Make standing answer');
+      expect(buttonsOf(await firm.card(question, 'Approved ·'))).not.toContain('Make standing answer');
     }
     const { question, card } = await firm.hold(QUESTION);
     await firm.officer.click(card, 'Approve');
-    const errors = await firm.fill(firm.officer, await firm.card(question, 'Approved by'), 'Make standing answer', {
+    const errors = await firm.fill(firm.officer, await firm.card(question, 'Approved ·'), 'Make standing answer', {
       'Review date': '2020-01-01',
     });
     expect(errors).toEqual({ 'Review date': expect.stringContaining('after today') });

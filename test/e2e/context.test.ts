@@ -58,7 +58,7 @@ describe('an attachment', () => {
     const [result] = (
       await countersign(['ask', '--json', '--attach', file, 'Summarise page 1 of terms.txt'], settings)
     ).lines();
-    expect(result.draft).toMatch(/2\.75%.*\[terms\.txt p\.1\]/s);
+    expect(result.draft).toMatch(/\[terms\.txt p\.1\].*2\.75%/s);
   });
 });
 

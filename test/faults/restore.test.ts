@@ -102,7 +102,7 @@ describe('a restore from a backup', () => {
       const backup = await backedUp(firm);
 
       await firm.fill(officer, rejected.card, 'Reject', { Reason: 'No.' });
-      await firm.fill(officer, await firm.card(retracted.question, 'Approved by'), 'Retract', { Reason: 'Wrong.' });
+      await firm.fill(officer, await firm.card(retracted.question, 'Approved ·'), 'Retract', { Reason: 'Wrong.' });
       await officer.command(`keep ${await idOf(kept)} A dispute.`);
       await firm.edit(officer, erased.card, { Answer: 'Ask Zephyrine.' });
       await officer.command(`erase ${await idOf(erased)} Asked to.`);

@@ -108,7 +108,10 @@ function readManifest({ folder, key, checkpoints }) {
   insist(manifest.problems.length === 0, `The ledger had faults when it was exported: ${manifest.problems[0]}`);
   const filtered = Object.keys(manifest.filter).some((field) => field !== 'timeZone');
   const [withheldTexts, withheldEvents] = [new Set(manifest.withheldTexts), new Set(manifest.withheldEvents)];
-  insist(filtered || withheldTexts.size + withheldEvents.size === 0, 'Text is withheld, though there is no filter.');
+  insist(
+    filtered || (!manifest.slice && withheldTexts.size + withheldEvents.size === 0),
+    'Text is withheld, though there is no filter.',
+  );
   return { ...manifest, filtered, withheldTexts, withheldEvents };
 }
 
@@ -173,7 +176,11 @@ async function* checkedEvents({ folder, checkpoints }, manifest) {
   const bulkyTexts = await readTexts(folder, manifest);
   const listed = new Set(manifest.cases.map(({ id }) => tagOf(id)));
   const losses = new Losses();
-  let head = { seq: 0, hash: '0'.repeat(64) };
+  let head = manifest.slice?.after ?? { seq: 0, hash: '0'.repeat(64) };
+  insist(
+    checkpoints.every((c) => c.seq > head.seq || c.hash === head.hash),
+    'The slice does not follow from the checkpoint: it is from before the slice, or from another chain.',
+  );
   let inFormat2 = false;
   for await (const line of lines(folder, 'events.jsonl')) {
     const seq = head.seq + 1;
@@ -518,8 +525,13 @@ try {
   cases.insistWhole();
   await checkFiles(given.folder, manifest);
   console.log(
-    `Verified: ${manifest.head.seq} events and ${manifest.cases.length} cases, signed with ${manifest.publicKey}`,
+    `Verified: ${manifest.head.seq - (manifest.slice?.after.seq ?? 0)} events and ${manifest.cases.length} cases, signed with ${manifest.publicKey}`,
   );
+  if (manifest.slice) {
+    console.log(
+      `It is a slice: it proves events ${manifest.slice.after.seq + 1} to ${manifest.head.seq}, and nothing before or after them.`,
+    );
+  }
   if (erasures > 0) console.log(`Erasures on the record: ${erasures}. They account for all the text that is gone.`);
   if (!given.key && given.checkpoints.length === 0) {
     console.log('To be sure who signed it, give --key or --checkpoint.');

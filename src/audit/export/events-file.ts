@@ -42,7 +42,7 @@ export function writeEvents(folder: SignedFolder, snapshot: EventReader, selecti
     texts.write(`${JSON.stringify({ hash, ...shown })}\n`);
   };
 
-  for (const link of snapshot.links()) {
+  for (const link of snapshot.links(selection.slice ?? undefined)) {
     const shown = !filtered || isShown(link, selection);
     const body = shown ? (redactedBodies.get(link.header.seq) ?? link.body) : null;
     for (const piece of eventLine({ ...link, body }, find)) events.write(piece);

@@ -19,6 +19,8 @@ export const exportManifest = baseManifest.extend({
     cites: z.string().optional(),
     timeZone: z.string().refine((zone) => IANAZone.isValidZone(zone)),
   }),
+  /** Present if it holds only the chain from this place to `head`, and the cases that were asked in its period. */
+  slice: z.object({ after: z.object({ seq: z.int(), hash: z.string() }) }).optional(),
   /** What was wrong with the ledger when the export was made. */
   problems: z.array(z.string()),
   /** Texts that may quote a case outside the filter. */

@@ -8,6 +8,7 @@ import type { EventReader } from '../../ledger/reader.js';
 import { contentTest } from '../examiner.js';
 import { type ExportFilter, isFiltered, isWithin, matchesCase, type Period, periodOf } from '../filter.js';
 import { WITHHELD } from './event-line.js';
+import type { Slice } from './slice.js';
 
 export interface SelectedCase {
   c: Case;
@@ -31,6 +32,7 @@ export class Selection {
   constructor(
     private readonly snapshot: EventReader,
     readonly filter: ExportFilter,
+    readonly slice: Slice | null = null,
   ) {
     this.period = periodOf(filter);
   }
@@ -38,15 +40,20 @@ export class Selection {
   *cases(): Generator<SelectedCase> {
     const { db } = this.snapshot;
     const asked = db
-      .prepare<[{ end: string | null }], string>(
-        `SELECT case_id FROM events WHERE type = 'case.asked' AND (:end IS NULL OR at < :end) ORDER BY seq`,
+      .prepare<[object], string>(
+        `SELECT case_id FROM events WHERE type = 'case.asked' AND seq > :after AND at >= :start AND at < :end ORDER BY seq`,
       )
       .pluck();
     const quotedBy = db
       .prepare<[string], string>('SELECT DISTINCT quoted FROM events JOIN quotations USING (seq) WHERE case_id = ?')
       .pluck();
+    const bounds = {
+      after: this.slice?.after.seq ?? 0,
+      start: (this.slice && this.period.start) ?? '',
+      end: this.period.end ?? '~',
+    };
     const hasContent = contentTest(this.snapshot, this.filter);
-    for (const id of asked.iterate({ end: this.period.end })) {
+    for (const id of asked.iterate(bounds)) {
       const read = this.#read(id);
       if (!read) continue;
       const { c, events } = read;
@@ -62,10 +69,14 @@ export class Selection {
     }
   }
 
+  #isInSlice({ seq }: { seq: number }): boolean {
+    return !this.slice || seq <= this.slice.until;
+  }
+
   /** Verification has already reported a case that cannot be read, and the rest must still be exported. */
   #read(id: string): SelectedCase | null {
     try {
-      const events = this.snapshot.eventsOf(id);
+      const events = this.snapshot.eventsOf(id).filter((event) => this.#isInSlice(event));
       const c = foldCase(events);
       return c && { c, events };
     } catch {
@@ -77,7 +88,7 @@ export class Selection {
   #withoutQuotations(id: string, outside: readonly string[]): SelectedCase {
     const { snapshot } = this;
     for (const other of outside) this.erasuresShown.add(other);
-    const stored = storedEventsOf(snapshot.db, id);
+    const stored = storedEventsOf(snapshot.db, id).filter((event) => this.#isInSlice(event));
     const extents = new Map(stored.map((event) => [event, 'quoting' as Extent]));
     for (const hash of textsWithin(snapshot, extents)) this.withheldTexts.add(hash);
     for (const [{ seq, type }, body] of redactedBodies(snapshot, extents, WITHHELD)) {

@@ -4,11 +4,13 @@ import { PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
 import { packagePath } from '../../domain/package-path.js';
 import { VERSION } from '../../domain/version.js';
+import { EMPTY_HEAD } from '../../ledger/header.js';
 import { ORIGINALS_FOLDER } from '../../ledger/home.js';
 import type { SigningKey } from '../../ledger/key.js';
 import { readSnapshot } from '../../ledger/open.js';
 import { citedIn } from '../citations.js';
 import type { ExportFilter } from '../filter.js';
+import { periodOf } from '../filter.js';
 import { localTimeIn } from '../local-time.js';
 import { Report } from '../report/report.js';
 import { SignedFolder } from '../signed-folder.js';
@@ -18,6 +20,7 @@ import { writeEvents } from './events-file.js';
 import { guideText } from './guide.js';
 import type { ExportManifest } from './manifest.js';
 import { Selection } from './selection.js';
+import { findSlice } from './slice.js';
 import { DECISIONS, TABLES } from './tables.js';
 import { Workbook } from './workbook.js';
 
@@ -30,6 +33,8 @@ export interface ExportJob {
   key: SigningKey;
   filter: ExportFilter;
   withSources: boolean;
+  /** Only the chain around the period, between two checkpoints. */
+  slice?: boolean | undefined;
   actor: Person | null;
   madeAt: string;
 }
@@ -47,14 +52,15 @@ export function writeExport(job: ExportJob): ExportResult {
   const { filter, key, madeAt, actor: madeBy } = job;
   const folder = new SignedFolder(job.folder);
   return readSnapshot(job.home, (snapshot) => {
-    const head = snapshot.head();
-    const { problems } = verifyLedger(snapshot, {});
-    const selection = new Selection(snapshot, filter);
+    const slice = job.slice ? findSlice(snapshot, periodOf(filter)) : null;
+    const head = slice ? { seq: slice.until, hash: snapshot.hashAt(slice.until) ?? EMPTY_HEAD.hash } : snapshot.head();
+    const { problems } = verifyLedger(snapshot, {}, slice ?? undefined);
+    const selection = new Selection(snapshot, filter, slice);
     const report = new Report(folder.create('report.html'), selection);
     const cited = writeCases(folder, selection, report);
     writeEvents(folder, snapshot, selection);
     if (job.withSources) problems.push(...copySources(folder, job.home, cited));
-    report.finish(snapshot, { madeAt, madeBy, head, publicKey: key.publicKey, problems });
+    report.finish(snapshot, { madeAt, madeBy, head, publicKey: key.publicKey, problems, slice });
 
     folder.create('GUIDE.md').write(guideText());
     folder.copy(packagePath('docs/format.md'), 'FORMAT.md');
@@ -70,6 +76,7 @@ export function writeExport(job: ExportJob): ExportResult {
         madeBy,
         head,
         filter,
+        ...(slice && { slice: { after: slice.after } }),
         problems,
         withheldTexts,
         withheldEvents,

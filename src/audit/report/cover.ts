@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import type { Person } from '../../domain/events.js';
 import type { Head } from '../../ledger/header.js';
 import type { EventReader } from '../../ledger/reader.js';
+import type { Slice } from '../export/slice.js';
 import type { ExportFilter, Period } from '../filter.js';
 import type { LocalTime } from '../local-time.js';
 import { personInWords, SOURCES } from '../story.js';
@@ -16,6 +17,7 @@ export interface Provenance {
   head: Head;
   publicKey: string;
   problems: readonly string[];
+  slice: Slice | null;
 }
 
 export function periodInWords({ from, to }: ExportFilter): string {
@@ -36,7 +38,7 @@ export function cover(
   time: LocalTime,
 ): Html {
   const { user, channel, outcome, about, cites } = filter;
-  const { madeAt, madeBy, head, problems } = provenance;
+  const { madeAt, madeBy, head, problems, slice } = provenance;
   const only = [
     user && `asked by ${user}`,
     channel && `in channel ${channel}`,
@@ -46,21 +48,28 @@ export function cover(
   ].filter(Boolean);
   const verdict =
     problems.length === 0
-      ? html`<p class="verdict sound"><b>The ledger verified when this export was made:</b> ${count(head.seq)} events in an
-          unbroken chain. A page cannot prove that of itself: see <a href="#verifying">Verifying this export</a>.</p>`
+      ? html`<p class="verdict sound"><b>The ledger verified when this export was made:</b> ${count(head.seq - (slice?.after.seq ?? 0))} events in an unbroken chain. A page cannot prove that of itself: see <a href="#verifying">Verifying this export</a>.</p>`
       : html`<div class="verdict broken"><b>The record had faults when this export was made.</b> The figures below may be
           incomplete.<ul>${problems.map((problem) => html`<li>${problem}</li>`)}</ul></div>`;
   return html`<header>
     <p class="brand">Countersign audit report</p>
     <h1>${periodInWords(filter)}</h1>
     <dl>
-      ${fact('Cases', [count(cases), only.length > 0 ? `, only those: ${only.join(', ')}` : ', all with an event in the period'])}
+      ${fact('Cases', [count(cases), only.length > 0 ? `, only those: ${only.join(', ')}` : `, all ${slice ? 'asked' : 'with an event'} in the period`])}
       ${fact('Time zone', filter.timeZone)}
       ${fact('Made', time(madeAt))}
       ${fact('Made by', madeBy ? personInWords(madeBy) : 'Countersign')}
     </dl>
-    ${warnings}${verdict}
+    ${warnings}${slice && sliceNote(slice, time)}${verdict}
   </header>`;
+}
+
+function sliceNote({ after, until, opening, closing }: Slice, time: LocalTime): Html {
+  return html`<div class="verdict caution"><b>This is a slice of the record: events ${count(after.seq + 1)} to ${count(until)},</b>
+    from ${opening ? `the checkpoint of ${time(opening.at)}` : 'the start of the chain'}
+    to ${closing ? `the checkpoint of ${time(closing.at)}` : 'its end, which no checkpoint covers yet'}.
+    With those checkpoints from the compliance channel, it proves that nothing between them was changed or left out.
+    It proves nothing before or after, and leaves out cases that were asked on other days.</div>`;
 }
 
 /** One for each restore whose gap touches the period. */

@@ -14,6 +14,8 @@ export interface CaseSpan {
   last: number;
 }
 
+type Place = Pick<Header, 'seq' | 'at' | 'type'>;
+
 /** Reads every stored text as if it were erased. */
 export const NO_TEXT: TextSource = () => null;
 
@@ -34,7 +36,7 @@ export class CaseCheck {
     private readonly isPartial = false,
   ) {}
 
-  add(header: Header, body: Buffer, { id, last }: CaseSpan): void {
+  add(header: Place, body: Buffer | string, { id, last }: CaseSpan): void {
     if (this.#broken.has(id)) return;
     try {
       const event = this.#read(header, body);
@@ -59,13 +61,11 @@ export class CaseCheck {
     this.#unfinished.delete(id);
   }
 
-  /**
-   * Decoding UTF-8 is the slowest part of verifying, and two types hold most of the text. A delivery changes no case.
-   * A model call gives it only numbers, which read the same as Latin-1.
-   */
-  #read(header: Header, body: Buffer): RecordedEvent | null {
+  /** A delivery changes no case. A model call or a step gives it only numbers, so their texts are left unread. */
+  #read(header: Place, body: Buffer | string): RecordedEvent | null {
     if (header.type === 'message.delivered') return null;
-    if (header.type === 'model.called') return decodeEvent(header, body.toString('latin1'), NO_TEXT);
+    if (header.type === 'model.called' || header.type === 'tool.called')
+      return decodeEvent(header, body.toString('latin1'), NO_TEXT);
     return decodeEvent(header, body.toString(), this.textOf);
   }
 

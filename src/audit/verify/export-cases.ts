@@ -84,7 +84,8 @@ class DisclosureCheck {
     if (body === null && !isFiltered(filter))
       this.#cases.problems.add(`Event ${seq} has no body, though the export has no filter.`);
     if (type === 'case.asked') this.#unlisted.add(caseTag);
-    if (isWithin(this.#period, at) && this.#unlisted.delete(caseTag)) {
+    const counts = !this.manifest.slice || type === 'case.asked';
+    if (counts && isWithin(this.#period, at) && this.#unlisted.delete(caseTag)) {
       this.#cases.problems.add(`Event ${seq} is in the export's period, but its case was left out.`);
     }
   }

@@ -52,7 +52,10 @@ export function checkExportChain(
   let inLine = new Map<string, TextState>();
   const stateOf = (hash: string, kind: string): TextState =>
     (kind === '$value' ? inLine : texts).get(hash) ?? 'missing';
-  const chain = new ChainCheck(trust.checkpoints ?? [], stateOf, manifest.withheldEvents);
+  const chain = new ChainCheck(trust.checkpoints ?? [], stateOf, {
+    withheld: manifest.withheldEvents,
+    after: manifest.slice?.after,
+  });
   const withheld = new Set(manifest.withheldTexts);
   eachLine(EVENTS_FILE, (line, number) => {
     const event = parseEventLine(line);
@@ -61,7 +64,7 @@ export function checkExportChain(
     inLine = link.texts;
     chain.add(link);
   });
-  if (!isFiltered(manifest.filter) && withheld.size + manifest.withheldEvents.length > 0) {
+  if (!isFiltered(manifest.filter) && (manifest.slice || withheld.size + manifest.withheldEvents.length > 0)) {
     inTexts.add('Text is withheld, though the export has no filter.');
   }
 

@@ -15,6 +15,8 @@ export interface ExportVerification extends Verification {
   cases: number;
   /** The key that the manifest names. */
   publicKey: string | null;
+  /** The first and last events of a slice. */
+  slice?: [number, number];
 }
 
 /** Verifies an export from its own files alone. Only `trust` can show who made it. */
@@ -40,7 +42,12 @@ export async function verifyExport(folder: string, trust: Trust = {}): Promise<E
     ...inFiles,
     ...manifest.problems.map((problem) => `Found when the export was made: ${problem}`),
   ]);
-  return { ...verification(events, [...problems]), cases: manifest.cases.length, publicKey: manifest.publicKey };
+  return {
+    ...verification(events, [...problems]),
+    cases: manifest.cases.length,
+    publicKey: manifest.publicKey,
+    ...(manifest.slice && { slice: [manifest.slice.after.seq + 1, manifest.head.seq] }),
+  };
 }
 
 /** A given key settles it. Otherwise a checkpoint does, since it names the key that signed it. */

@@ -2,63 +2,80 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import type { Case } from '../../cases/case.js';
 import { caseTables } from '../../cases/projections.js';
 import { ChainCheck } from '../../ledger/chain.js';
+import type { Stretch } from '../../ledger/header.js';
+import { WHOLE_CHAIN } from '../../ledger/header.js';
+import type { Ledger } from '../../ledger/ledger.js';
 import { Problems } from '../../ledger/problems.js';
 import type { ProjectedTable } from '../../ledger/projection.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
-import { checkTexts, textStates } from './texts.js';
+import { checkingTexts, rememberingTexts } from './texts.js';
 import { type Trust, type Verification, verification } from './verification.js';
 
-const RECENT_TEXTS = 4096;
+/** Before a start, this many of the latest events are verified at least, and at most. */
+const RECENT_EVENTS = { least: 5000, most: 15_000 };
 
 /** Checks the chain, its checkpoints and its texts, and that each derived table holds exactly what the events give. */
-export function verifyLedger(snapshot: EventReader, trust: Trust): Verification {
-  const chain = new ChainCheck(trust.checkpoints ?? [], remembering(textStates(snapshot.db)));
+export function verifyLedger(snapshot: EventReader, trust: Trust, stretch: Stretch = WHOLE_CHAIN): Verification {
+  return joinHalves(verifyChain(snapshot, trust, stretch), verifyCases(snapshot, stretch));
+}
+
+/** What follows from a broken chain means little, so its faults come first. */
+export function joinHalves(chain: Verification, inCases: readonly string[]): Verification {
+  return verification(chain.events, [...new Set([...chain.problems, ...inCases])]);
+}
+
+/** The latest events, back to the first of the oldest case that is still open. Null if that is all of them. */
+export function recentStretch(ledger: Ledger, oldestOpen = Number.POSITIVE_INFINITY): Stretch | null {
+  const { seq: head } = ledger.head();
+
+  const seq = Math.max(0, head - RECENT_EVENTS.most, Math.min(oldestOpen - 1, head - RECENT_EVENTS.least));
+  return seq === 0 ? null : { after: { seq, hash: ledger.hashAt(seq) ?? '' }, until: WHOLE_CHAIN.until };
+}
+
+/** The half of verifying that is hashes. */
+export function verifyChain(snapshot: EventReader, trust: Trust, stretch: Stretch = WHOLE_CHAIN): Verification {
+  const others = new Problems();
+  const texts = checkingTexts(snapshot.db, others, stretch === WHOLE_CHAIN);
+  const chain = new ChainCheck(trust.checkpoints ?? [], texts.stateOf, { after: stretch.after });
+  unlessDamaged(others, () => {
+    for (const link of snapshot.links(stretch)) chain.add(link);
+    texts.finish();
+  });
+  if (trust.publicKey && chain.lastCheckpoint?.publicKey !== trust.publicKey) {
+    others.add('The ledger has no checkpoint, or its newest was not signed with the given key.');
+  }
+  return verification(chain.events, [...chain.problems(), ...others.list()]);
+}
+
+/** The half that is meaning: each case that began in the stretch is lawful, and the tables follow from it. */
+export function verifyCases(snapshot: EventReader, stretch: Stretch = WHOLE_CHAIN): string[] {
+  const isWhole = stretch === WHOLE_CHAIN;
   const tables = new Problems();
   const derived = new DerivedTableCheck(snapshot.db, tables);
-  const cases = new CaseCheck(
-    remembering((hash) => snapshot.text(hash)),
-    (c) => derived.add(c),
-  );
+  const cases = new CaseCheck(rememberingTexts(snapshot.db), (c) => derived.add(c), !isWhole);
+  const spanOf = snapshot.db
+    .prepare<[string], [number, number]>('SELECT min(seq), max(seq) FROM events WHERE case_id = ?')
+    .raw();
+  const spans = new Map<string, [number, number]>();
+  unlessDamaged(tables, () => {
+    for (const { header, id, body } of snapshot.caseEvents(stretch)) {
+      const [first, last] = spans.get(id) ?? spanOf.get(id) ?? [0, 0];
+      if (last > header.seq) spans.set(id, [first, last]);
+      else spans.delete(id);
+      if (isWhole || first > stretch.after.seq) cases.add(header, body, { id, last });
+    }
+    if (isWhole && cases.problems.list().length === 0) derived.finish();
+  });
+  return [...cases.problems.list(), ...tables.list()];
+}
+
+function unlessDamaged(problems: Problems, work: () => void): void {
   try {
-    checkEvents(snapshot, chain, cases);
-    checkTexts(snapshot.db, tables);
-    if (cases.problems.list().length + chain.problems().length === 0) derived.finish();
+    work();
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_CORRUPT')) throw error;
-    tables.add(`The database file is damaged: ${error.message}.`);
-  }
-  if (trust.publicKey && chain.lastCheckpoint?.publicKey !== trust.publicKey) {
-    tables.add('The ledger has no checkpoint, or its newest was not signed with the given key.');
-  }
-  return verification(chain.events, [...chain.problems(), ...cases.problems.list(), ...tables.list()]);
-}
-
-/** Prompts and passages recur, and each look-up costs more than hashing an event. */
-function remembering<Value>(lookUp: (hash: string) => Value): (hash: string) => Value {
-  const recent = new Map<string, Value>();
-  return (hash) => {
-    const known = recent.get(hash);
-    if (known !== undefined) return known;
-    if (recent.size >= RECENT_TEXTS) recent.clear();
-    const value = lookUp(hash);
-    recent.set(hash, value);
-    return value;
-  };
-}
-
-function checkEvents(snapshot: EventReader, chain: ChainCheck, cases: CaseCheck): void {
-  const lastOf = snapshot.db.prepare<[string], number>('SELECT max(seq) FROM events WHERE case_id = ?').pluck();
-  const lastEvents = new Map<string, number>();
-  for (const link of snapshot.links()) {
-    const { header, caseId: id, body } = link;
-    const intact = chain.add(link);
-    if (id === null) continue;
-    const last = lastEvents.get(id) ?? lastOf.get(id) ?? 0;
-    if (last > header.seq) lastEvents.set(id, last);
-    else lastEvents.delete(id);
-    if (intact) cases.add(header, body, { id, last });
-    else cases.abandon(id);
+    problems.add(`The database file is damaged: ${error.message}.`);
   }
 }
 

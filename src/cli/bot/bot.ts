@@ -3,14 +3,17 @@ import { z } from 'zod';
 import type { BackupSchedule } from '../../audit/backup/schedule.js';
 import { backUpIfDue } from '../../audit/backup/schedule.js';
 import { offThread } from '../../audit/off-thread.js';
+import { recentStretch } from '../../audit/verify/ledger.js';
 import { verifyLive } from '../../audit/verify-live.js';
 import { recordApprovers } from '../../audit/who.js';
 import { idleCollections } from '../../cases/admission.js';
 import type { Case } from '../../cases/case.js';
+import { OPEN_STATES } from '../../cases/case.js';
 import { complianceChannels } from '../../cases/directory.js';
 import { Pause } from '../../cases/pause.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
+import type { CaseStore } from '../../cases/store.js';
 import { ASSUMED_PRICE } from '../../cases/transition.js';
 import { recordStart } from '../../controls/changes.js';
 import { announceKeptLimits, tightenHolds, warnOfClosedSources } from '../../controls/limits.js';
@@ -29,6 +32,7 @@ import type { Log } from '../../domain/log.js';
 import { VERSION } from '../../domain/version.js';
 import { Retention } from '../../erasure/retention.js';
 import { Sweep } from '../../erasure/sweep.js';
+import type { Stretch } from '../../ledger/header.js';
 import type { SigningKey } from '../../ledger/key.js';
 import { lockHome } from '../../ledger/lock.js';
 import type { Model } from '../../models/chat.js';
@@ -66,6 +70,9 @@ export interface StandIns {
   log?: Log;
   pace?: SlackPace & { tick: number; grace: number };
 }
+
+/** How many events the ledger had when it last verified whole. */
+const VERIFIED_BOOKMARK = 'verified_until';
 
 const PACE = { ...SLACK_PACE, tick: 1000, grace: 4000 };
 
@@ -137,7 +144,8 @@ export class Bot {
     this.slack = slack;
     this.disk = new DiskWatch(slack);
     await this.requireApprovers(slack);
-    await Promise.all([this.verify(slack), this.rescan(researcher, slack)]);
+    const recent = stretchBeforeStart(cases);
+    await Promise.all([this.verify(slack, recent), this.rescan(researcher, slack)]);
     await announceLostHome(slack.desk, (channel) => slack.hasPostedIn(channel));
     this.jobs.signal.throwIfAborted();
     await slack.reconcile();
@@ -159,6 +167,9 @@ export class Bot {
     await slack.start();
     this.jobs.signal.throwIfAborted();
     this.schedule(researcher, slack, queue, key);
+    // After a part, the whole is verified at once, behind the bot's work.
+    if (recent) this.jobs.repeat(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
+    else this.jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
     if (backups) this.jobs.repeat(pace.tick * 60, () => this.backUp(slack, key, backups));
     log.info(
       { port: this.port, mode: access.mode, policy: policy.version, embeddings: researcher.embeddings },
@@ -296,7 +307,6 @@ export class Bot {
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.reread({ signal: jobs.signal }));
     jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
     jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));
-    jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
   }
 
   /** A failure is told to compliance once a day, and tried again each minute. */
@@ -314,11 +324,15 @@ export class Bot {
     }
   }
 
-  private async verify({ desk }: SlackConnection): Promise<void> {
+  private async verify({ desk }: SlackConnection, stretch: Stretch | null = null): Promise<void> {
     // Verification passes over a table that awaits rebuilding, so none may be left in that state.
     desk.cases.rebuildOutdated();
-    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, { signal: this.jobs.signal });
-    if (ok) return this.log.info({ events }, 'ledger verified');
+    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, {
+      signal: this.jobs.signal,
+      ...(stretch && { stretch }),
+    });
+    if (ok && !stretch) desk.cases.setBookmark(VERIFIED_BOOKMARK, String(events));
+    if (ok) return this.log.info({ events }, stretch ? 'latest events verified' : 'ledger verified');
     this.log.error({ problems }, 'the ledger failed verification; nothing will be released');
     ledgerBroke(desk, problems);
   }
@@ -341,4 +355,11 @@ export class Bot {
     this.log.error(describeError(error), 'fault');
     if (isStorageError(error) && !this.jobs.signal.aborted) this.disk?.writeFailed();
   }
+}
+
+/** What is verified before Slack is heard: null for the whole. After a break, a restart must not buy time to release. */
+function stretchBeforeStart(cases: CaseStore): Stretch | null {
+  const brokeAt = cases.ledger.latest('ledger.broken')?.seq ?? 0;
+  if (brokeAt > Number(cases.bookmark(VERIFIED_BOOKMARK))) return null;
+  return recentStretch(cases.ledger, Math.min(...OPEN_STATES.flatMap((state) => cases.inState(state)[0]?.seq ?? [])));
 }

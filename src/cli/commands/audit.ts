@@ -12,7 +12,7 @@ import type { Restored } from '../../audit/restore/restore.js';
 import { restore } from '../../audit/restore/restore.js';
 import { transcriptOf } from '../../audit/transcript.js';
 import { verifyExport } from '../../audit/verify/export.js';
-import { verifyLive } from '../../audit/verify-live.js';
+import { verifyLiveQuickly } from '../../audit/verify-live.js';
 import { authoritiesInWords, dayToExamine, whoCouldApprove } from '../../audit/who.js';
 import { systemClock } from '../../domain/clock.js';
 import { UsageError } from '../../domain/errors.js';
@@ -34,7 +34,7 @@ interface Flags {
   json?: boolean;
   timeZone?: string;
 }
-type ExportFlags = Flags & Omit<FilterInput, 'timeZone'> & { out: string; withSources?: boolean };
+type ExportFlags = Flags & Omit<FilterInput, 'timeZone'> & { out: string; withSources?: boolean; slice?: boolean };
 
 export function register(program: Command, env: Environment): void {
   const audit = program.command('audit').description('export, verify, replay and back up the record');
@@ -57,6 +57,7 @@ export function register(program: Command, env: Environment): void {
     .option('--cites <doc>', 'the cases that cite this document, in any version')
     .option(...timeZone)
     .option('--with-sources', 'add the cited originals')
+    .option('--slice', 'only the cases asked in the period, and the chain between the checkpoints around them')
     .action((flags) => runExport(env, flags));
   withTrust(command('verify [dir]', 'verify an export, or else the live ledger')).action((dir, flags) =>
     runVerify(env, dir, flags),
@@ -120,11 +121,19 @@ function timeZoneOf(env: Environment, { timeZone }: Flags): string {
 
 function runExport(env: Environment, flags: ExportFlags): Promise<void> {
   const filter = parseFilter({ ...flags, timeZone: timeZoneOf(env, flags) });
+  if (flags.slice && !filter.from) throw new UsageError('A slice needs its first day: give --from.');
   const out = resolve(flags.out);
   return withLedger(env, async (ledger) => {
     requireKnownDocument(ledger, filter);
     const key = signingKey(env, ledger.home);
-    const request = { ledger, key, filter, withSources: flags.withSources ?? false, actor: operator() };
+    const request = {
+      ledger,
+      key,
+      filter,
+      withSources: flags.withSources ?? false,
+      slice: flags.slice,
+      actor: operator(),
+    };
     const { caseIds: _, ...result } = await (/\.zip$/i.test(out)
       ? exportArchive({ ...request, outFile: out })
       : exportFolder({ ...request, folder: out }));
@@ -138,7 +147,8 @@ function runExport(env: Environment, flags: ExportFlags): Promise<void> {
 
 async function runVerify(env: Environment, dir: string | undefined, flags: Flags & TrustFlags): Promise<void> {
   const trust = trustFrom(flags);
-  const result = dir === undefined ? await verifyLive(homeFolder(env), trust) : await verifyExport(resolve(dir), trust);
+  const result =
+    dir === undefined ? await verifyLiveQuickly(homeFolder(env), trust) : await verifyExport(resolve(dir), trust);
   const lost =
     dir === undefined && result.ok
       ? readSnapshot(homeFolder(env), (snapshot) => lostOriginals(snapshot, homeFolder(env)))
@@ -150,6 +160,8 @@ async function runVerify(env: Environment, dir: string | undefined, flags: Flags
     result,
     result.ok ? `${subject} verifies: ${counted(result.events, 'event')}.` : `${subject} does NOT verify.`,
   );
+  if ('slice' in result)
+    tell(`It is a slice: it proves events ${[result.slice].flat().join(' to ')}, and nothing before or after them.`);
   if (result.ok && 'publicKey' in result && !flags.key && !flags.checkpoint) {
     tell(`It names its own key, ${result.publicKey}. To be sure who made it, give --key or --checkpoint.`);
   }

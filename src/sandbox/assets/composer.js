@@ -1,13 +1,19 @@
 import { Completion } from './completion.js';
 import { h, icon, iconButton } from './dom.js';
-import { act } from './store.js';
+import { act, screen } from './store.js';
 import { attachmentList } from './uploads.js';
+
+/** What is half-typed in each place, so that it is there on coming back. */
+const unsent = new Map();
 
 /** The box in which a person writes. */
 export function drawComposer({ channel, thread, placeholder, onSent }) {
-  const box = h('textarea', { rows: 1, placeholder, ariaLabel: thread ? 'Reply' : 'Message' });
+  const place = [screen.place.person, channel, thread].join();
+  const { value = '' } = unsent.get(place)?.box ?? {};
+  const box = h('textarea', { rows: 1, placeholder, value, ariaLabel: thread ? 'Reply' : 'Message' });
   const completion = new Completion(box);
-  const attachments = attachmentList();
+  const attachments = unsent.get(place)?.attachments ?? attachmentList();
+  unsent.set(place, { box, attachments });
 
   const send = async () => {
     const text = box.value.trim();

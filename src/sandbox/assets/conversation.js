@@ -13,6 +13,7 @@ const byId = (id) => document.getElementById(id);
 
 /** Set from asking until the bot replies, so that the thread opens by itself. */
 let asking;
+let homeAskedFor;
 
 export function drawConversation() {
   const { person, home } = screen.place;
@@ -49,6 +50,10 @@ function heading(channel, home) {
 
 function showHome(list) {
   const view = screen.homeView;
+  // Slack tells the app when its Home is looked at, and after a restart the sandbox has no earlier one to show.
+  const wanted = !view && screen.connected ? screen.place.person : undefined;
+  if (wanted && wanted !== homeAskedFor) void act({ type: 'openHome' });
+  homeAskedFor = wanted;
   const draw = () => h('div.home', {}, view ? drawBlocks(view.blocks, view.id) : h('p.context', {}, 'Loading…'));
   const top = list.querySelector('.home') ? list.scrollTop : 0;
   show(list, [[['home', view?.hash], draw]]);
@@ -86,7 +91,7 @@ function footerParts(channel) {
 function suggestions(channel, questions) {
   const mention = channel.directWith ? '' : `@${personOf(screen.bot).handle} `;
   const ask = async (question) => {
-    if (await act({ type: 'say', channel: channel.id, text: mention + question })) startAsking();
+    if (await act({ type: 'say', channel: channel.id, text: mention + question, suggested: true })) startAsking();
   };
   const buttons = questions.map((text) => h('button', { type: 'button', title: text, onclick: () => ask(text) }, text));
   return h('div.suggestions', { hidden: questions.length === 0 }, h('small', {}, 'Try asking'), buttons);

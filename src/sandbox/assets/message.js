@@ -67,6 +67,9 @@ function tools(message, inThread) {
   const own = message.user === screen.place.person;
   const buttons = [
     !inThread && !message.visibleTo && iconButton('reply', 'Reply in thread', () => go({ thread: message.ts })),
+    !message.visibleTo &&
+      !message.tombstone &&
+      iconButton('eye', 'Ask Countersign', () => act({ type: 'shortcut', message })),
     own && iconButton('edit', 'Edit message', () => edit(message)),
     own && iconButton('remove', 'Delete message', () => remove(message)),
   ];

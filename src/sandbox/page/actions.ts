@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { PlainError } from '../../domain/errors.js';
+import { packagePath } from '../../domain/package-path.js';
 import { Actor } from '../driver/actor.js';
 import { readArguments } from '../rules/arguments.js';
 import type { Services } from '../services.js';
 import { controlsOf, type Message, type View } from '../workspace/content.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { SAMPLE_ATTACHMENT } from '../workspace-seed.js';
 import { ROLES } from './screen.js';
 
 const ref = z.object({ channel: z.string(), ts: z.string() });
@@ -20,6 +23,7 @@ const sayAction = z.object({
   thread: z.string().optional(),
   text: z.string(),
   files: z.array(file).default([]),
+  suggested: z.boolean().default(false),
 });
 const useAction = z.object({
   type: z.literal('use'),
@@ -81,7 +85,13 @@ export async function perform(services: Services, request: unknown): Promise<Rec
   return {};
 }
 
-function say(actor: Actor, { channel, thread, text, files }: z.infer<typeof sayAction>): void {
+function say(actor: Actor, { channel, thread, text, files, suggested }: z.infer<typeof sayAction>): void {
+  if (suggested && text.includes(SAMPLE_ATTACHMENT)) {
+    files.push({
+      name: SAMPLE_ATTACHMENT,
+      bytes: readFileSync(packagePath(`src/sandbox/assets/${SAMPLE_ATTACHMENT}`)),
+    });
+  }
   actor.say(text, {
     channel,
     thread: thread ? { channel, ts: thread } : undefined,

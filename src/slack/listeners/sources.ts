@@ -1,12 +1,21 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stepsBehind } from '../../cases/cards.js';
+import type { Case } from '../../cases/case.js';
 import { shortId } from '../../cases/case.js';
 import { archiveFor, filesOn, loadFile } from '../../cases/files.js';
 import { inRoleOnCase } from '../../desk/actions.js';
 import { openSource } from '../../desk/sources.js';
+import type { Passage } from '../../domain/documents.js';
 import { describeSource } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
+import { queryOffThread } from '../../library/read/off-thread.js';
+import { TableQuery } from '../../library/tables/query.js';
 import { sendFile } from '../files.js';
 import { type OpenedSource, sourceModal } from '../views/source.js';
 import { type Click, type ListenerDeps, onClick, requestOf } from './routes.js';
+
+const ROWS_WAIT_MS = 1500;
 
 /** The buttons that open a cited page, or a file that came with a question. */
 export function listenForSources(deps: ListenerDeps): void {
@@ -17,7 +26,24 @@ export function listenForSources(deps: ListenerDeps): void {
     const { c, passage } = await openSource(desk, requestOf(click), index);
     const { sha256, page, text } = passage;
     const pageText = page === null ? null : await archiveFor(home, c, library).pageText(sha256, page, text);
-    return { c, index, passage, pageText };
+    return { c, index, passage, pageText, rows: page === null ? await rowsBehind(c, passage) : null };
+  };
+
+  /** Null if the table's step listed its rows already, or they cannot be had in the time that a click allows. */
+  const rowsBehind = async (c: Case, { doc, sha256 }: Passage): Promise<string | null> => {
+    const step = stepsBehind(desk.cases, c).find(({ passages }) => passages.some((each) => each.sha256 === sha256));
+    const { operation, where, sheet } = TableQuery.safeParse(step?.arguments).data ?? {};
+    if (operation === 'list') return null;
+    const sheets =
+      library
+        .shelf()
+        .documents()
+        .find((document) => document.sha256 === sha256)?.sheets ?? [];
+    const original = (): Promise<Buffer> => readFile(archiveFor(home, c, library).originalPath(sha256));
+    const rows = queryOffThread({ doc, sha256, sheets }, original, { operation: 'list', where, sheet }).catch(
+      () => null,
+    );
+    return Promise.race([rows, sleep(ROWS_WAIT_MS, null, { ref: false })]);
   };
 
   onClick(deps, 'source', async (click) => click.show(sourceModal(await open(click))));

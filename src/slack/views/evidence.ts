@@ -7,7 +7,7 @@ import { context, joined, link, md, section, smallPrint, when } from './blocks.j
 import { claimBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
-import { describeStep } from './steps.js';
+import { stepBlocks } from './steps.js';
 import { excerpt, plural } from './text.js';
 
 const FIGURES_SHOWN = 20;
@@ -65,7 +65,7 @@ export function evidenceBlocks(c: Case, steps: readonly Step[]): KnownBlock[] {
     ...claimBlocks(draftOf(c)),
     ...titled('Figures', figureLines(figures)),
     ...cited.flatMap((passage) => smallPrint(`📄 Source: ${describeSource(passage)}`)),
-    ...steps.flatMap((step) => smallPrint(describeStep(step, true))),
+    ...steps.flatMap((step) => stepBlocks(step, true)),
   ];
 }
 

@@ -3,6 +3,7 @@ import type { TokenizerExtension } from 'marked';
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { findLinks, isOwnLink } from '../../checks/draft/links.js';
 import { line, type Paragraph, rich, type Span, type Style } from './rich.js';
+import { clip, plural } from './text.js';
 
 const MAX_INDENT = 4;
 /** ">" before an amount, on a line with no citation to make it a quotation. */
@@ -155,9 +156,31 @@ function tableText({ header, rows, align }: Tokens.Table): string {
         .join(''),
     ),
   );
-  const widths = header.map((_, column) => Math.min(40, Math.max(...cells.map((row) => row[column]?.length ?? 0))));
+  return alignedTable(cells, align);
+}
+
+/** Rows under their heading, in columns, for a font of fixed width. */
+function alignedTable(cells: readonly string[][], align: readonly (string | null)[]): string {
+  const widths = align.map((_, column) => Math.min(40, Math.max(...cells.map((row) => row[column]?.length ?? 0))));
   const padded = (cell: string, column: number): string =>
     align[column] === 'right' ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
   const [head = '', ...body] = cells.map((row) => row.map(padded).join(' │ ').trimEnd());
   return [head, widths.map((width) => '─'.repeat(width)).join('─┼─'), ...body].join('\n');
+}
+
+/** A table tool's result: its rows as a table, of which `most` are shown, and its other lines as they are. */
+export function fromTableResult(result: string, most: number): KnownBlock[] {
+  const paragraphs = result.split(/((?:^.* \| .*(?:\n|$))+)/m).flatMap((part, index): Paragraph[] => {
+    if (index % 2 === 0) return part.trim() ? [line(clip(part.trim(), 1500))] : [];
+    const [head = [], ...rows] = part
+      .trimEnd()
+      .split('\n')
+      .map((row) => row.split(' | '));
+    const align = head.map((_, column) =>
+      rows.every((row) => /^[-(]?[\d.,]*%?\)?$/.test(row[column] ?? '')) ? 'right' : null,
+    );
+    const more = rows.length > most ? `\n…and ${plural(rows.length - most, 'more row')}` : '';
+    return [{ shape: 'code', spans: [{ text: alignedTable([head, ...rows.slice(0, most)], align) + more }] }];
+  });
+  return rich(...paragraphs);
 }

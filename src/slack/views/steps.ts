@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import type { Case } from '../../cases/case.js';
 import type { Step } from '../../domain/research.js';
 import { smallPrint } from './blocks.js';
+import { fromTableResult } from './markdown.js';
 import { excerpt } from './text.js';
 
 /** A tool's name comes from the model, so only names on this list are ever put into words. */
@@ -26,10 +27,25 @@ export function progressView(c: Case, steps: readonly Step[], answer: AnswerDeli
   const withWorking = c.state === 'released' && answer === 'delivered' && c.release !== 'edited' && !c.amended;
   // Until the question is screened, it may yet turn out to be a private matter.
   const unscreened = c.delivery === null && !c.direct;
-  const lines = unscreened ? [] : steps.map((step) => describeStep(step, withWorking));
-  if (c.state === 'queued' || c.state === 'running') lines.push('⏳ Working on it…');
-  if (answer === 'withheld') lines.push('⏸ Compliance has paused Countersign. The answer follows when it resumes.');
-  return (lines.length > 0 ? lines : [steps.length > 0 ? 'Stopped.' : 'No tools were used.']).flatMap(smallPrint);
+  const blocks = unscreened ? [] : steps.flatMap((step) => stepBlocks(step, withWorking));
+  if (c.state === 'queued' || c.state === 'running') blocks.push(...smallPrint('⏳ Working on it…'));
+  if (answer === 'withheld')
+    blocks.push(...smallPrint('⏸ Compliance has paused Countersign. The answer follows when it resumes.'));
+  if (blocks.length > 0) return blocks;
+  return smallPrint(
+    steps.length > 0 ? 'Stopped.' : c.draft?.standing ? '✓ Found a standing answer' : 'No tools were used.',
+  );
+}
+
+const TABLE_ROWS_SHOWN = 8;
+
+/** A line for the step, and with its working, the rows that it got from a table. */
+export function stepBlocks(step: Step, withWorking: boolean): KnownBlock[] {
+  const rows = withWorking && step.tool === 'analyse_table' && !step.isError ? step.result.match(/^.* \| .*$/gm) : null;
+  return [
+    ...smallPrint(describeStep(step, withWorking)),
+    ...(rows ? fromTableResult(rows.join('\n'), TABLE_ROWS_SHOWN) : []),
+  ];
 }
 
 export function describeStep(step: Step, withWorking: boolean): string {
@@ -38,16 +54,20 @@ export function describeStep(step: Step, withWorking: boolean): string {
   if (!doing) return '✗ Asked for a tool that does not exist';
   if (isError) return `✗ ${doing} (${tool}): it did not work`;
   const found = tool === 'search_documents' && passages.length === 0 ? 'nothing found' : listPages(passages);
-  const details = [withWorking && excerpt(describeWorking(step), 600), found].filter(Boolean).join(' → ');
+  const details = [withWorking && excerpt(describeWorking(step), 200), found].filter(Boolean).join(' → ');
   return `✓ ${doing} (${tool})${details && `: ${details}`}`;
 }
 
-/** The query, sum or table result. It comes from the model, so the asker sees it only after release. */
+/** The query or the sum. It comes from the model, so the asker sees it only after release. */
 function describeWorking({ tool, calculation, result, arguments: input }: Step): string {
   if (calculation) return `${calculation.expression} = ${result}`;
-  if (tool === 'analyse_table') return result;
-  const query = typeof input === 'object' && input !== null && 'query' in input ? input.query : null;
-  return typeof query === 'string' ? `“${query}”` : '';
+  const { query, text, operation, aggregate, column, by, where } = Object(input);
+  if (tool === 'analyse_table') {
+    return [aggregate ?? operation, column && `of ${column}`, by && `by ${by}`, where && `where ${where}`]
+      .filter(Boolean)
+      .join(' ');
+  }
+  return typeof (query ?? text) === 'string' ? `“${query ?? text}”` : '';
 }
 
 function listPages(passages: Step['passages']): string {
