@@ -25,7 +25,7 @@ console.log(
   `${questions} questions, ${kills} kills, seed ${seed}: ${Math.round((performance.now() - started) / 1000)} s`,
 );
 console.table({ ...report.injected, 'runs cut short by a kill': report.runsCutShort });
-console.table(report.endings);
+console.table({ ...report.endings, ...report.features });
 const problems = { ...breaches, ledgerProblems: ledger.problems, botFaults, hazards };
 for (const [name, found] of Object.entries(problems)) console.log(`${name}: ${found.length}`, ...found.slice(0, 10));
 console.log(`The ledger has ${ledger.events} events, and ${ledger.ok ? 'verifies' : 'does not verify'}.`);

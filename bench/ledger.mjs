@@ -2,12 +2,12 @@
 //   node bench/ledger.mjs [--cache FOLDER] [--events 100000,1000000] [--prepare]
 // The large ledger takes minutes to build and 10 GB with its export. --cache keeps it; --prepare only builds it.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { packagePath } from '../dist/domain/package-path.js';
-import { writeTraffic } from './support/traffic.mjs';
+import { cachedTraffic, writeTraffic } from './support/traffic.mjs';
 
 const { values: flags } = parseArgs({
   options: {
@@ -37,15 +37,6 @@ function measure(name, events, home, args) {
   console.log(`  ${name}: ${figures}, peak ${whole(maxRSS / 1024)} MB`);
 }
 
-function ledgerOf(events) {
-  const home = join(flags.cache ?? scratch, `ledger-${events}`);
-  if (existsSync(home)) return home;
-  rmSync(`${home}.partial`, { recursive: true, force: true });
-  writeTraffic(`${home}.partial`, events, { bulk: true });
-  renameSync(`${home}.partial`, home);
-  return home;
-}
-
 function measureAppends(events) {
   const before = process.cpuUsage();
   const start = performance.now();
@@ -59,7 +50,7 @@ function measureAppends(events) {
 try {
   if (!flags.prepare) measureAppends(4000);
   for (const events of flags.events.split(',').map(Number)) {
-    const home = ledgerOf(events);
+    const home = cachedTraffic(flags.cache ?? scratch, events);
     if (flags.prepare) continue;
     const out = join(scratch, `export-${events}`);
     console.log(`${whole(events)} events`);

@@ -35,7 +35,9 @@ export async function runFaults({ home, questions: count, kills, seed, patienceM
     COUNTERSIGN_DOCS: writeLibrary(home),
     MODEL_TIMEOUT_SECONDS: '2',
   };
-  const officers = new Officers(sandbox, questions);
+  const ledger = openLedger(home);
+  const cases = new CaseStore(ledger);
+  const officers = new Officers(sandbox, questions, cases);
   const storm = new Storm({ sandbox, env, random, note, patienceMs });
 
   for (let life = 0; life < kills; life++) {
@@ -44,14 +46,12 @@ export async function runFaults({ home, questions: count, kills, seed, patienceM
     onLife(life + 1, storm.backlog);
   }
 
-  const ledger = openLedger(home);
-  const cases = new CaseStore(ledger);
   const onlyProgressLeft = () => cases.outbox.waiting().every(({ priority }) => priority === PRIORITY.progress);
-  await storm.lastLife(() => officers.open.size === 0 && onlyProgressLeft());
+  await storm.lastLife(() => officers.isDone() && onlyProgressLeft());
   await officers.stop();
   const verification = await command(env, ['audit', 'verify', '--json']);
   const report = {
-    breaches: breaches({ sandbox, questions, cases }),
+    breaches: breaches({ sandbox, questions, cases, home }),
     ledger: JSON.parse(verification.stdout),
     botFaults: storm.botFaults,
     hazards: sandbox.hazards(),
@@ -64,6 +64,10 @@ export async function runFaults({ home, questions: count, kills, seed, patienceM
       ),
     ),
     injected: Object.fromEntries(tally(injected.sort())),
+    features: {
+      attachments: ledger.eventsAfter(0, ['case.attached']).length,
+      ...countEvents(ledger, ['hold.joined', 'standing.used', 'case.erased']),
+    },
     runsCutShort: ledger.eventsAfter(0, ['case.requeued']).length,
   };
   ledger.close();
@@ -77,6 +81,10 @@ function writeLibrary(home) {
   mkdirSync(docs, { recursive: true });
   for (const [name, text] of Object.entries(LIBRARY)) writeFileSync(join(docs, name), text);
   return docs;
+}
+
+function countEvents(ledger, types) {
+  return Object.fromEntries(types.map((type) => [type, ledger.eventsAfter(0, [type]).length]));
 }
 
 function endingOf({ state, release, ending }) {
@@ -155,7 +163,8 @@ class Storm {
   #ask(question, direct) {
     const { random } = this.#parts;
     const asker = random.pick(this.#askers);
-    question.message = direct ? asker.dm(question.text) : asker.mention(question.text, { channel: random.pick(ROOMS) });
+    const { text, files } = question;
+    question.message = direct ? asker.dm(text, { files }) : asker.mention(text, { files, channel: random.pick(ROOMS) });
     this.#asked.push(question.message);
   }
 

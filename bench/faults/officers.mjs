@@ -7,22 +7,34 @@ export const EDITED = 'An officer wrote this in place of the draft.';
 export const REASON = 'Please take this one to the desk.';
 const TRY_AGAIN_MS = 2000;
 
-/** Officers who decide each card as its question's script says, and try again for as long as it has its buttons. */
+/** Officers who do what each question's script says, and try again for as long as its card has the button. */
 export class Officers {
-  /** The cards that show an Approve button, by ts. */
-  open = new Map();
+  /** The cards that wait for a click, by ts. */
+  #open = new Map();
+  #firstParts = new Map();
+  #toErase;
   #questions;
   #sandbox;
+  #cases;
   #working = true;
   #done;
 
-  constructor(sandbox, questions) {
+  constructor(sandbox, questions, cases) {
     this.#sandbox = sandbox;
-    this.#questions = new Map(questions.map((question) => [question.tag, question]));
+    this.#cases = cases;
+    this.#questions = new Map(
+      questions.filter(({ isRepeat }) => !isRepeat).map((question) => [question.tag, question]),
+    );
+    this.#toErase = questions.filter(({ erase }) => erase);
     sandbox.watch(({ where, message }) => {
       if (where === 'message' && message.channel === CHANNELS.compliance) this.#notice(message);
     });
-    this.#done = Promise.all([PEOPLE.officer, PEOPLE.secondOfficer].map((id) => this.#work(sandbox.as(id))));
+    const officers = [PEOPLE.officer, PEOPLE.secondOfficer].map((id) => sandbox.as(id));
+    this.#done = Promise.all([...officers.map((officer) => this.#work(officer)), this.#askToErase(officers[0])]);
+  }
+
+  isDone() {
+    return this.#open.size + this.#toErase.length + this.#cases.beingErased(Number.MAX_SAFE_INTEGER, 1).length === 0;
   }
 
   stop() {
@@ -31,45 +43,68 @@ export class Officers {
   }
 
   #notice(card) {
-    if (!buttonsOf(card).includes('Approve')) return this.open.delete(card.ts);
     // The question is in the card's first part, and the buttons are in its last.
-    const firstPart = card.metadata.event_payload.id.replace(/\d+$/, '0');
-    const cards = this.#sandbox.as(PEOPLE.officer).channel(CHANNELS.compliance);
-    const first = cards.findLast(({ metadata }) => metadata?.event_payload.id === firstPart);
-    this.open.set(card.ts, { card, question: this.#questions.get(tagIn(plainTextOf(first))), dueAt: 0 });
+    const [id, part] = card.metadata?.event_payload.id.split('-') ?? [];
+    if (part === '0') this.#firstParts.set(id, plainTextOf(card));
+    const opening = this.#firstParts.get(id) ?? '';
+    const question = this.#questions.get(tagIn(opening));
+    const buttons = buttonsOf(card);
+    const toDecide =
+      buttons.includes('Approve') && (opening.includes('Erase this case?') ? 'erase' : question?.decision);
+    const toStand =
+      question?.standing &&
+      buttons.includes('Make standing answer') &&
+      this.#cases.standingFor(question.text).length === 0;
+    if (toDecide || toStand) this.#open.set(card.ts, { card, question, action: toDecide || 'standing', dueAt: 0 });
+    else this.#open.delete(card.ts);
   }
 
   async #work(officer) {
     while (this.#working) {
-      const next = this.#sandbox.connected && [...this.open.values()].find(({ dueAt }) => dueAt <= Date.now());
+      const next = this.#sandbox.connected && [...this.#open.values()].find(({ dueAt }) => dueAt <= Date.now());
       if (!next) {
         await sleep(20);
         continue;
       }
       next.dueAt = Date.now() + TRY_AGAIN_MS;
       // An edit can shorten a card by a part, which is then deleted.
-      if (!this.#sandbox.current(next.card)) this.open.delete(next.card.ts);
+      const isNeedless = next.action === 'standing' && this.#cases.standingFor(next.question.text).length > 0;
+      if (isNeedless || !this.#sandbox.current(next.card)) this.#open.delete(next.card.ts);
       // A click that meets a dead bot fails, as it does in Slack.
-      await this.#decide(officer, next).catch(() => {});
+      else await this.#act(officer, next).catch(() => {});
     }
   }
 
-  async #decide(officer, { card, question }) {
-    const { decision } = question;
-    if (decision.startsWith('approve')) {
+  async #act(officer, { card, question, action }) {
+    if (action === 'erase') return this.#sandbox.as(PEOPLE.secondOfficer).click(card, 'Approve');
+    if (action.startsWith('approve')) {
       question.approvedAt ??= Date.now();
-      const clickers = decision === 'approve' ? [officer.id] : [PEOPLE.officer, PEOPLE.officer, PEOPLE.secondOfficer];
+      const clickers = action === 'approve' ? [officer.id] : [PEOPLE.officer, PEOPLE.officer, PEOPLE.secondOfficer];
       return Promise.all(clickers.map((id) => this.#sandbox.as(id).click(card, 'Approve')));
     }
     while (officer.modal()) await officer.closeModal();
-    await officer.click(card, decision === 'edit' ? 'Edit' : 'Reject');
+    await officer.click(card, { edit: 'Edit', reject: 'Reject', standing: 'Make standing answer' }[action]);
     const modal = await this.#sandbox.waitFor(() => officer.modal(), 1500);
     // A form that opened late belongs to an earlier click.
-    if (tagIn(plainTextOf(modal)) !== question.tag) return;
+    if (modal.callback_id !== action || tagIn(JSON.stringify(modal.blocks)) !== question.tag) return;
     const inputs = modal.blocks.filter(({ type }) => type === 'input').map(({ label }) => label.text);
-    const typed = decision === 'edit' ? EDITED : REASON;
-    await officer.submit(Object.fromEntries(inputs.map((label, index) => [label, index === 0 ? typed : ''])), modal);
+    const typed = action === 'edit' ? EDITED : REASON;
+    const values = action === 'standing' ? [] : inputs.map((label, index) => [label, index === 0 ? typed : '']);
+    await officer.submit(Object.fromEntries(values), modal);
     // An edit comes back as a preview.
-    if (decision === 'edit' && officer.modal()) await officer.submit();
+    if (officer.modal() && plainTextOf(officer.modal()).includes('PREVIEW')) await officer.submit();
+  }
+
+  /** Each is asked for once its asker has seen how it ended. */
+  async #askToErase(officer) {
+    for (; this.#working; await sleep(500)) {
+      const caseOf = ({ message }) => message && this.#cases.forMessage(message.channel, message.ts);
+      this.#toErase = this.#toErase.filter((question) => !caseOf(question)?.erased);
+      for (const c of this.#toErase.map(caseOf)) {
+        if (!c?.ending || c.erasureRequests.length > 0 || !this.#cases.outbox.find(`outcome:${c.id}`)?.delivered)
+          continue;
+        await officer.command(`erase ${c.id} The customer asked.`).catch(() => {});
+      }
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { passCheck } from '../support/model-server.mjs';
 // What is asked and what the model says. Every word that the model writes carries a mark that names its question.
 
 export const LIBRARY = { 'gifts.txt': 'Gifts from a supplier must be declared to compliance within five days.\n' };
@@ -14,13 +15,33 @@ export const tagIn = (text) => /\bfile x([a-z]+)x\b/.exec(text)?.[1];
 export const marksIn = (text) =>
   [...text.matchAll(/\b(sound|unsound)mark([a-z]+)\b/g)].map(([, kind, tag]) => ({ sound: kind === 'sound', tag }));
 
+const MOST_REPEATS = 6;
+
+/**
+ * A `repeat` has the words of an earlier high-stakes question, and so may share its card or get its standing answer.
+ * A question is erased, or made a standing answer, once it has been answered.
+ */
 export function writeQuestions(count, random) {
-  return Array.from({ length: count }, (_, index) => {
-    const highStakes = random.chance(0.3);
-    const tag = tagOf(index);
+  const questions = [];
+  for (let index = 0; index < count; index++) {
+    const repeatable = questions.slice(-30).filter((each) => each.isRepeatable && each.repeats < MOST_REPEATS);
+    if (repeatable.length > 0 && random.chance(0.12)) {
+      const first = random.pick(repeatable);
+      first.repeats++;
+      questions.push({ tag: first.tag, highStakes: true, text: first.text, decision: first.decision, isRepeat: true });
+      continue;
+    }
+    const [highStakes, decision, tag] = [random.chance(0.3), random.pick(DECISIONS), tagOf(index)];
     const text = `${highStakes ? HIGH_STAKES : ROUTINE}, for file x${tag}x?`;
-    return { tag, highStakes, text, decision: random.pick(DECISIONS) };
-  });
+    const files = random.chance(0.05)
+      ? [{ name: 'note.txt', bytes: Buffer.from(`The papers of file x${tag}x are in order.`) }]
+      : [];
+    const erase = random.chance(0.01);
+    const isRepeatable = highStakes && !erase && files.length === 0;
+    const standing = isRepeatable && decision === 'approve' && random.chance(0.5);
+    questions.push({ tag, highStakes, text, decision, files, erase, standing, isRepeatable, repeats: 0 });
+  }
+  return questions;
 }
 
 const NONSENSE = [
@@ -34,13 +55,13 @@ const NONSENSE = [
 
 /** A model that searches and then answers, except when it hangs, fails or talks nonsense. */
 export function unreliableModel(random, count) {
-  return ({ question, results, isAgent }) => {
+  return ({ question, results, isAgent, claims }) => {
     const tag = tagIn(question);
     const mark = `soundmark${tag}`;
     if (random.chance(0.02)) return count('model hung', new Promise(() => {}));
     if (random.chance(0.05)) return count('model failed', { status: random.pick([429, 500, 503, 401]), body: '{}' });
     if (random.chance(0.05)) return count('model talked nonsense', random.pick(NONSENSE)(mark));
-    if (!isAgent) return { text: '{"verdict": "routine"}' };
+    if (!isAgent) return passCheck(claims, () => 'must be declared to compliance');
     if (results.length === 0) return { tool: 'search_documents', input: { query: `gifts supplier declared ${mark}` } };
     // Some drafts are long enough to need several messages.
     const padding = random.chance(0.04) ? `${'The policy goes on in the same vein. '.repeat(20)}\n\n`.repeat(20) : '';

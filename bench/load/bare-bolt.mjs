@@ -26,7 +26,10 @@ app.event('app_mention', async ({ event: { channel, ts, text }, client }) => {
     if (!message.tool_calls) break;
     messages.push({ role: 'tool', tool_call_id: message.tool_calls[0].id, content: RESULT });
   }
-  await screened;
+  await Promise.all([
+    screened,
+    model.chat.completions.create({ model: env.MODEL_NAME, messages: [{ role: 'user', content: RESULT }] }),
+  ]);
   await client.chat.postMessage({
     channel,
     thread_ts: ts,

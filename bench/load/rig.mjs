@@ -7,13 +7,14 @@ import { startSandbox } from '../../dist/sandbox/sandbox.js';
 import { PEOPLE } from '../../dist/sandbox/workspace-seed.js';
 import { localEmbedder } from '../library/support.mjs';
 import { command, MAIN, settingsFor, spawnBot } from '../support/bot-process.mjs';
-import { modelServer } from '../support/model-server.mjs';
+import { modelServer, passCheck } from '../support/model-server.mjs';
 
 export const DATA = packagePath('../shared/data');
 const SUM = ' And what is 47 * 12?';
 const PEOPLE_COUNT = 100;
-const ENDED = /Not reviewed by a person|Held for compliance review|I could not answer this|I cannot take this/;
-const PATIENCE_MS = 300_000;
+const ENDED =
+  /Not reviewed by a person|Held for compliance review|I could not answer this|I cannot take this|in a direct message/;
+const PATIENCE_MS = 150_000;
 
 /** A home folder with the regulators' library in it, which each part starts from a copy of. */
 export async function prepare(cache, embeddings) {
@@ -34,8 +35,8 @@ export async function prepare(cache, embeddings) {
 }
 
 /** Searches, reads the best page, does a sum, and answers with a quotation, a citation and the result. */
-function threeSteps({ question, results, isAgent }) {
-  if (!isAgent) return { text: '{"verdict": "routine"}' };
+function threeSteps({ question, results, isAgent, claims }) {
+  if (!isAgent) return passCheck(claims, (claim) => /[“"](.*)[”"]/.exec(claim)?.[1] ?? '');
   if (results.length === 0) return { tool: 'search_documents', input: { query: question.replace(SUM, '') } };
   const [, doc = 'none.pdf', page = 1] = /cite="\[(\S+) p\.(\d+)\]"/.exec(results[0]) ?? [];
   if (results.length === 1) return { tool: 'read_page', input: { doc, page: Number(page) } };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 
 /**
- * A Chat Completions server on loopback. `play` is given `{ question, results, isAgent }`, and gives `{ text }`,
+ * A Chat Completions server on loopback. `play` is given `{ question, results, isAgent, claims }`, and gives `{ text }`,
  * `{ tool, input }` (either with a `finish` reason) or a raw `{ status, body }`.
  */
 export async function modelServer(play) {
@@ -14,6 +14,7 @@ export async function modelServer(play) {
     const id = ++calls;
     const turn = await play({
       question: messages.find(({ role }) => role === 'user').content,
+      claims: tools === undefined ? claimsIn(messages.at(-1).content) : null,
       results: messages.flatMap(({ role, content }) => (role === 'tool' ? content : [])),
       isAgent: tools !== undefined,
     });
@@ -38,4 +39,22 @@ function completion(id, { text = null, tool, input, finish = tool ? 'tool_calls'
     choices: [{ index: 0, message: { role: 'assistant', content: text, tool_calls: calls }, finish_reason: finish }],
     usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
   };
+}
+
+/** The claims that a second reader is asked about, or null for any other call. */
+function claimsIn(message) {
+  const data = message.slice(message.lastIndexOf('\n') + 1);
+  return data.startsWith('{"background"') ? JSON.parse(data).claims : null;
+}
+
+/** What a screen or a second reader says when it finds nothing amiss. `quoteFor` gives the words that support a claim. */
+export function passCheck(claims, quoteFor) {
+  if (!claims) return { text: '{"verdict": "routine", "tier": "none", "reason": ""}' };
+  const verdicts = claims.map(({ claim, text, cites }) => ({
+    claim,
+    quotes: cites ? [quoteFor(text)] : [],
+    reason: '',
+    verdict: cites ? 'supported' : 'no_claim',
+  }));
+  return { text: JSON.stringify({ claims: verdicts, faults: [], stakes: 'routine', stakes_reason: '' }) };
 }

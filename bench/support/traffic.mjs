@@ -1,9 +1,11 @@
 // Synthetic questions for the ledger's benchmark: twenty events each, of about 2 KB, in the product's real shapes.
 
 import { randomUUID } from 'node:crypto';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { caseTables, rebuildOutdated } from '../../dist/cases/projections.js';
 import { CaseStore } from '../../dist/cases/store.js';
-import { transition } from '../../dist/cases/transition.js';
+import { foldCase, transition } from '../../dist/cases/transition.js';
 import { signingKey } from '../../dist/cli/wiring/key.js';
 import { sha256 } from '../../dist/domain/hash.js';
 import { signCheckpoint } from '../../dist/ledger/checkpoint.js';
@@ -95,6 +97,19 @@ function* question(cases, n) {
   yield deliver('outcome', `${draft}\n${prose(300)}`);
   yield deliver('card', `${text}\n${draft}\n${prose(1200)}`);
   yield deliver('progress', prose(600));
+  if (n % 100 > 0) return;
+  const words = { text: draft, textHash, model: 'compatible/bench', edited: false, wordings: [text] };
+  const terms = {
+    version: 1,
+    place: null,
+    reviewOn: '2099-01-01',
+    tier: 'standard',
+    channel: 'CCOMPLIANCE',
+    quorum: 1,
+    interested: [asker.id],
+  };
+  record('standing.proposed', { ...words, ...terms, evidence: { ...checks.evidence, cited: [] } }, officer);
+  record('standing.voted', { decision: 'approve', version: 1, textHash, eligible }, officer);
 }
 
 /** Writes the same events and rows as CaseStore, but each row only once, and no outbox. */
@@ -104,6 +119,7 @@ class BulkStore {
   constructor(ledger) {
     this.ledger = ledger;
     ledger.db.pragma('synchronous = OFF');
+    ledger.db.pragma('cache_size = -1000000');
     this.tables = caseTables(ledger.db);
     rebuildOutdated(ledger, this.tables);
   }
@@ -113,10 +129,11 @@ class BulkStore {
   }
 
   record(id, fact, actor = null) {
-    const c = transition(this.#open.get(id) ?? null, this.ledger.append({ ...fact, case: id, actor }));
+    const before = this.#open.get(id) ?? foldCase(this.ledger.eventsOf(id));
+    const c = transition(before, this.ledger.append({ ...fact, case: id, actor }));
     this.#open.set(id, c);
     if (!c.ending) return c;
-    for (const table of this.tables) table.apply(null, c);
+    for (const table of this.tables) table.apply(before.ending ? before : null, c);
     this.#open.delete(id);
     return c;
   }
@@ -142,4 +159,14 @@ export function writeTraffic(home, events, { bulk }) {
     else runBatch(first);
   }
   ledger.close();
+}
+
+/** A home folder with this many events, which is built unless the cache has it. */
+export function cachedTraffic(cache, events) {
+  const home = join(cache, `ledger-${events}`);
+  if (existsSync(home)) return home;
+  rmSync(`${home}.partial`, { recursive: true, force: true });
+  writeTraffic(`${home}.partial`, events, { bulk: true });
+  renameSync(`${home}.partial`, home);
+  return home;
 }

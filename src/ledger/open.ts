@@ -70,6 +70,8 @@ export function readSnapshot<T>(home: string, work: (snapshot: EventReader) => T
     if (version === 0) throw new PlainError(`${db.name} is empty.`);
     if (version === 1) db.exec(FORMAT_1_AS_2);
     db.pragma('query_only = ON');
+    // Verifying looks texts up all over their index.
+    db.pragma('cache_size = -48000');
     return new EventReader(db);
   });
   try {

@@ -22,6 +22,7 @@ const VERSIONS = 'CREATE TABLE IF NOT EXISTS projections (name TEXT PRIMARY KEY,
 export class ProjectedTable<State> {
   private readonly statements = new Map<string, Statement>();
   private readonly byKey: string;
+  private comparing: Statement | undefined;
 
   constructor(
     private readonly db: Database,
@@ -68,7 +69,8 @@ export class ProjectedTable<State> {
   compare(row: Row): string[] | null {
     const { table, json = [] } = this.projection;
     const columns = Object.keys(row);
-    const stored = this.prepared(`SELECT ${columns} FROM ${table} WHERE ${this.byKey}`).get(row) as Row | undefined;
+    this.comparing ??= this.db.prepare(`SELECT ${columns} FROM ${table} WHERE ${this.byKey}`);
+    const stored = this.comparing.get(row) as Row | undefined;
     if (!stored) return null;
     return columns.filter(
       (column) => stored[column] !== row[column] && !(json.includes(column) && isSameJson(stored[column], row[column])),

@@ -155,7 +155,7 @@ describe('an export', () => {
   });
 
   it('says so when a cited original is gone', () => {
-    expect(Exported.of(h, {}, true).manifest.problems).toEqual([
+    expect(Exported.of(h, {}, { withSources: true }).manifest.problems).toEqual([
       expect.stringMatching(/original of travel.txt .* missing/),
     ]);
   });

@@ -142,7 +142,7 @@ describe('a restore from a backup', () => {
       expect(/<header>.*<\/header>/s.exec(exported.read('report.html'))![0]).toMatch(
         /The record has a gap.*Questions lost: 1\./s,
       );
-      firm.expectNoFaults();
+      expect(firm.logs.filter(({ level }) => level === 'error')).toEqual([]);
     },
   );
 });

@@ -13,9 +13,9 @@ import { AUDITOR, type History } from './history.js';
 export class Exported {
   constructor(readonly folder: string) {}
 
-  static of(h: History, filter: Partial<FilterInput> = {}, withSources = false) {
+  static of(h: History, filter: Partial<FilterInput> = {}, { withSources = false, slice = false } = {}) {
     const folder = scratch();
-    const job = { home: h.home, folder, key: h.key, withSources, actor: AUDITOR, madeAt: h.now.toISOString() };
+    const job = { home: h.home, folder, key: h.key, withSources, slice, actor: AUDITOR, madeAt: h.now.toISOString() };
     writeExport({ ...job, filter: parseFilter({ timeZone: 'Asia/Kolkata', ...filter }) });
     return new Exported(folder);
   }

@@ -8,6 +8,8 @@ export interface PdfPage {
   rotate?: number;
   /** A grey picture that fills the page. */
   scan?: { width: number; height: number; grey: Buffer };
+  /** Drawing operators, which come after the text. */
+  drawing?: string;
   /** More entries for the page's dictionary. */
   extra?: string;
 }
@@ -31,14 +33,20 @@ export function pdf(pages: (PdfPage | Piece[])[], { catalog = '', trailer = '' }
   const font = (name: string) => add(`<</Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding>>`);
   const fonts = `/Font <</R ${font('Helvetica')} /B ${font('Helvetica-Bold')}>>`;
   const kids = pages.map((each) => {
-    const { pieces = [], rotate = 0, scan, extra = '' } = Array.isArray(each) ? ({ pieces: each } as PdfPage) : each;
+    const {
+      pieces = [],
+      rotate = 0,
+      scan,
+      drawing = '',
+      extra = '',
+    } = Array.isArray(each) ? ({ pieces: each } as PdfPage) : each;
     const image =
       scan &&
       stream(
         deflateSync(scan.grey).toString('latin1'),
         `/Subtype /Image /Width ${scan.width} /Height ${scan.height} /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /FlateDecode`,
       );
-    const content = stream([image ? 'q 612 0 0 792 0 0 cm /I Do Q' : '', ...pieces.map(draw)].join('\n'));
+    const content = stream([image ? 'q 612 0 0 792 0 0 cm /I Do Q' : '', ...pieces.map(draw), drawing].join('\n'));
     const resources = `<<${fonts} ${image ? `/XObject <</I ${image}>>` : ''}>>`;
     return add(
       `<</Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate ${rotate} /Resources ${resources} /Contents ${content} ${extra}>>`,

@@ -9,7 +9,7 @@ import { Problems } from '../../ledger/problems.js';
 import type { ProjectedTable } from '../../ledger/projection.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
-import { checkingTexts, rememberingTexts } from './texts.js';
+import { Recent, TextCheck } from './texts.js';
 import { type Trust, type Verification, verification } from './verification.js';
 
 /** Before a start, this many of the latest events are verified at least, and at most. */
@@ -36,11 +36,11 @@ export function recentStretch(ledger: Ledger, oldestOpen = Number.POSITIVE_INFIN
 /** The half of verifying that is hashes. */
 export function verifyChain(snapshot: EventReader, trust: Trust, stretch: Stretch = WHOLE_CHAIN): Verification {
   const others = new Problems();
-  const texts = checkingTexts(snapshot.db, others, stretch === WHOLE_CHAIN);
+  const texts = new TextCheck(snapshot.db, stretch === WHOLE_CHAIN);
   const chain = new ChainCheck(trust.checkpoints ?? [], texts.stateOf, { after: stretch.after });
   unlessDamaged(others, () => {
     for (const link of snapshot.links(stretch)) chain.add(link);
-    texts.finish();
+    texts.finish(others);
   });
   if (trust.publicKey && chain.lastCheckpoint?.publicKey !== trust.publicKey) {
     others.add('The ledger has no checkpoint, or its newest was not signed with the given key.');
@@ -53,7 +53,12 @@ export function verifyCases(snapshot: EventReader, stretch: Stretch = WHOLE_CHAI
   const isWhole = stretch === WHOLE_CHAIN;
   const tables = new Problems();
   const derived = new DerivedTableCheck(snapshot.db, tables);
-  const cases = new CaseCheck(rememberingTexts(snapshot.db), (c) => derived.add(c), !isWhole);
+  const [texts, lookUp] = [new Recent<string | null>(), (hash: string) => snapshot.text(hash)];
+  const cases = new CaseCheck(
+    (hash) => texts.get(hash, lookUp),
+    (c) => derived.add(c),
+    !isWhole,
+  );
   const spanOf = snapshot.db
     .prepare<[string], [number, number]>('SELECT min(seq), max(seq) FROM events WHERE case_id = ?')
     .raw();

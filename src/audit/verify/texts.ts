@@ -1,113 +1,84 @@
 import type { Database, Statement } from 'better-sqlite3';
-import { PlainError } from '../../domain/errors.js';
 import type { TextState } from '../../ledger/chain.js';
 import type { Problems } from '../../ledger/problems.js';
 import { commitmentTo } from '../../ledger/texts.js';
 
-type Row = [id: number, hash: string, erased: number, text: string | Buffer, salt: string | null];
+type Row = [id: number, hash: string, erased: number, text: Buffer, salt: string | null];
 
+const COLUMNS = 'id, hash, erased, CAST(text AS BLOB), salt';
 const READ_AHEAD = 512;
 const REMEMBERED = 16_384;
 
-/**
- * Gives what is made of each stored text that the chain names. Texts are stored in the order in which it first names
- * them, so they are read ahead in runs, which costs a third of looking each one up.
- */
-class TextReader<Value> {
-  readonly #idOf: Statement<[string], number>;
-  readonly #run: Statement<[number, number], Row>;
-  #recent = new Map<string, Value>();
+/** The latest values by their hashes, and those that keep being asked for, such as a prompt's. */
+export class Recent<Value> {
+  #newer = new Map<string, Value>();
   #older = new Map<string, Value>();
-  /** The id of the last text that was read ahead. */
-  #reached: number | null;
 
-  constructor(
-    db: Database,
-    as: 'text' | 'CAST(text AS BLOB)',
-    private readonly read: (row: Row, isFirstTime: boolean) => Value,
-    fromStart: boolean,
-  ) {
-    this.#idOf = db.prepare<[string], number>('SELECT id FROM texts WHERE hash = ?').pluck();
-    this.#run = db
-      .prepare<[number, number], Row>(
-        `SELECT id, hash, erased, ${as}, salt FROM texts WHERE id >= ? ORDER BY id LIMIT ?`,
-      )
-      .raw();
-    this.#reached = fromStart ? Number.MIN_SAFE_INTEGER : null;
+  get(hash: string, lookUp: (hash: string) => Value): Value {
+    const known = this.#newer.get(hash);
+    return known === undefined ? this.set(hash, this.#older.get(hash) ?? lookUp(hash)) : known;
   }
 
-  get(hash: string): Value | undefined {
-    const known = this.#recent.get(hash);
-    if (known !== undefined) return known;
-    const value = this.#older.has(hash) ? this.#older.get(hash) : this.#fetch(hash);
-    if (value !== undefined) this.#remember(hash, value);
+  set(hash: string, value: Value): Value {
+    if (this.#newer.size >= REMEMBERED) [this.#older, this.#newer] = [this.#newer, new Map()];
+    this.#newer.set(hash, value);
     return value;
   }
+}
 
-  /** Reads those that the chain never named. */
-  finish(): void {
-    while (this.#readAhead());
+/**
+ * Says what became of each text that the chain names, and checks that it has its hash. Texts are stored in the order
+ * in which the chain first names them, so for a whole chain they are read ahead, which is quicker than looking each up.
+ */
+export class TextCheck {
+  readonly #states = new Recent<TextState>();
+  readonly #changed = new Set<string>();
+  readonly #one: Statement<[string], Row>;
+  readonly #next: Statement<[number], Row>;
+  #readUntil = Number.MIN_SAFE_INTEGER;
+
+  constructor(
+    private readonly db: Database,
+    private readonly isWhole: boolean,
+  ) {
+    this.#one = db.prepare<[string], Row>(`SELECT ${COLUMNS} FROM texts WHERE hash = ?`).raw();
+    this.#next = db
+      .prepare<[number], Row>(`SELECT ${COLUMNS} FROM texts WHERE id > ? ORDER BY id LIMIT ${READ_AHEAD}`)
+      .raw();
   }
 
-  #fetch(hash: string): Value | undefined {
-    const id = this.#idOf.get(hash);
-    if (id === undefined) return undefined;
-    if (this.#reached !== null) while (this.#reached < id && this.#readAhead());
-    const [row] = this.#recent.has(hash) ? [] : this.#run.all(id, 1);
-    return row ? this.read(row, this.#reached === null) : this.#recent.get(hash);
+  readonly stateOf = (hash: string): TextState => this.#states.get(hash, this.#lookUp);
+
+  /** Checks any that the chain never named too. */
+  finish(problems: Problems): void {
+    while (this.isWhole && this.#readAhead());
+    const firstUse = this.db.prepare<[string], number>(
+      'SELECT seq FROM events WHERE instr(body, ?) ORDER BY seq LIMIT 1',
+    );
+    for (const [index, hash] of [...this.#changed].entries()) {
+      // Finding the event reads the whole chain, so it is done once.
+      const seq = index === 0 ? firstUse.pluck().get(hash) : undefined;
+      problems.add(`${seq ? `Event ${seq} was changed: its` : 'The stored'} text ${hash} does not match its hash.`);
+    }
   }
+
+  readonly #lookUp = (hash: string): TextState => {
+    const row = this.#one.get(hash);
+    if (!row) return 'missing';
+    if (!this.isWhole) return this.#check(row);
+    while (this.#readUntil < row[0] && this.#readAhead());
+    return row[2] ? 'erased' : 'present';
+  };
 
   #readAhead(): boolean {
-    const rows = this.#reached === null ? [] : this.#run.all(this.#reached + 1, READ_AHEAD);
-    for (const row of rows) this.#remember(row[1], this.read(row, true));
-    this.#reached = rows.at(-1)?.[0] ?? this.#reached;
+    const rows = this.#next.all(this.#readUntil);
+    for (const row of rows) this.#states.set(row[1], this.#check(row));
+    this.#readUntil = rows.at(-1)?.[0] ?? this.#readUntil;
     return rows.length > 0;
   }
 
-  #remember(hash: string, value: Value): void {
-    if (this.#recent.size >= REMEMBERED) [this.#older, this.#recent] = [this.#recent, new Map()];
-    this.#recent.set(hash, value);
+  #check([, hash, erased, text, salt]: Row): TextState {
+    if (erased ? text.length > 0 : commitmentTo(text, salt) !== hash) this.#changed.add(hash);
+    return erased ? 'erased' : 'present';
   }
-}
-
-/** Says what became of each text, and reports any that does not have its hash. `finish` checks the rest of the table. */
-export function checkingTexts(
-  db: Database,
-  problems: Problems,
-  isWhole: boolean,
-): { stateOf(hash: string): TextState; finish(): void } {
-  const firstUse = db
-    .prepare<[string], number>('SELECT seq FROM events WHERE instr(body, ?) ORDER BY seq LIMIT 1')
-    .pluck();
-  const changed = new Set<string>();
-  const texts = new TextReader<TextState>(
-    db,
-    'CAST(text AS BLOB)',
-    ([, hash, erased, text, salt], isFirstTime) => {
-      if (isFirstTime && (erased ? text.length > 0 : commitmentTo(text, salt) !== hash)) changed.add(hash);
-      return erased ? 'erased' : 'present';
-    },
-    isWhole,
-  );
-  return {
-    stateOf: (hash) => texts.get(hash) ?? 'missing',
-    finish() {
-      texts.finish();
-      for (const [index, hash] of [...changed].entries()) {
-        // Finding the event reads the whole chain, so it is done once.
-        const seq = index === 0 ? firstUse.get(hash) : undefined;
-        problems.add(`${seq ? `Event ${seq} was changed: its` : 'The stored'} text ${hash} does not match its hash.`);
-      }
-    },
-  };
-}
-
-/** The same as the ledger's own `text`. Most texts are prompts that no case is folded from, so none is read ahead. */
-export function rememberingTexts(db: Database): (hash: string) => string | null {
-  const texts = new TextReader(db, 'text', ([, , erased, text]) => (erased ? null : String(text)), false);
-  return (hash) => {
-    const text = texts.get(hash);
-    if (text === undefined) throw new PlainError(`The ledger is damaged: the stored text ${hash} is missing.`);
-    return text;
-  };
 }
