@@ -1,6 +1,6 @@
 // A simulated week at a firm of 200: how many decisions compliance makes, with shared cards and standing answers, and
 // without. The real bot runs in the sandbox, on a clock that the script moves. Exits 1 if an answer goes astray.
-//   node bench/week.mjs [--seed 1] [--repeats 0.5] [--near 0.2]
+//   node bench/week.mjs [--seed 1] [--repeats 0.7] [--near 0.15] [--common 20]
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,11 +16,18 @@ import { modelServer } from './support/model-server.mjs';
 import { CIRCULARS, writeWeek } from './week/questions.mjs';
 
 const number = (value) => ({ type: 'string', default: String(value) });
-const { values: flags } = parseArgs({ options: { seed: number(1), repeats: number(0.5), near: number(0.2) } });
+const { values: flags } = parseArgs({
+  options: { seed: number(1), repeats: number(0.7), near: number(0.15), common: number(20) },
+});
 const STAFF = 200;
 /** By the round in which each is replaced. There are three rounds a day, and officers clear the queue after each. */
 const REPLACED = { 4: 'gifts', 9: 'kyc' };
-const rounds = writeWeek(randomFrom(Number(flags.seed)), { repeats: Number(flags.repeats), near: Number(flags.near) });
+const rounds = writeWeek(randomFrom(Number(flags.seed)), {
+  repeats: Number(flags.repeats),
+  near: Number(flags.near),
+  common: Number(flags.common),
+  replaced: REPLACED,
+});
 const questions = rounds.flat();
 
 const home = mkdtempSync(join(tmpdir(), 'countersign-bench-'));
@@ -78,7 +85,7 @@ async function fillIn(message, label) {
   if (officer.modal()) throw new Error(JSON.stringify(errors));
 }
 
-/** Officers approve each card, and make a standing answer of a question that two people have now asked. */
+/** Officers approve each card, and make a standing answer of a question that three people have now asked. */
 async function clearQueue() {
   for (const notice of offering('Renew')) await fillIn(notice, 'Renew');
   for (const card of offering('Approve')) await officer.click(card, 'Approve');
@@ -89,7 +96,7 @@ async function clearQueue() {
     const { text, substance } = asked.find(
       (each) => /Case (\w{8})/.exec(plainTextOf(card))[1] === caseOf(each).id.slice(0, 8),
     );
-    if (asked.filter((each) => each.substance === substance).length > 1 && cases.standingFor(text).length === 0) {
+    if (asked.filter((each) => each.substance === substance).length > 2 && cases.standingFor(text).length === 0) {
       await fillIn(card, 'Make standing answer');
     }
   }
@@ -117,8 +124,10 @@ const astray = questions.filter((question) => {
 const decisions = count('vote.cast') + count('standing.voted');
 console.table({
   'high-stakes questions, each a decision without this': questions.length,
-  'of them, repeats': questions.filter(({ kind }) => kind === 'repeat').length,
+  'of them, the common questions': questions.filter(({ kind }) => kind === 'repeat').length,
   'near repeats, which differ in substance': questions.filter(({ kind }) => kind === 'near').length,
+  'different questions, which no way of working decides in fewer': new Set(questions.map(({ substance }) => substance))
+    .size,
   'joined a card': count('hold.joined'),
   'given a standing answer': count('standing.used'),
   'votes on cards': count('vote.cast'),

@@ -47,7 +47,7 @@ export class Officers {
     const [id, part] = card.metadata?.event_payload.id.split('-') ?? [];
     if (part === '0') this.#firstParts.set(id, plainTextOf(card));
     const opening = this.#firstParts.get(id) ?? '';
-    const question = this.#questions.get(tagIn(opening));
+    const question = this.#questions.get(tagIn(opening.slice(opening.indexOf(' asked in '))));
     const buttons = buttonsOf(card);
     const toDecide =
       buttons.includes('Approve') && (opening.includes('Erase this case?') ? 'erase' : question?.decision);

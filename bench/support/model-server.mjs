@@ -12,8 +12,11 @@ export async function modelServer(play) {
     if (!body) return;
     const { messages, tools } = JSON.parse(Buffer.concat(body));
     const id = ++calls;
+    const firstTool = messages.findIndex(({ role }) => role === 'tool');
     const turn = await play({
-      question: messages.find(({ role }) => role === 'user').content,
+      // The thread's earlier questions come before it, and a request to revise comes after the tools.
+      question: messages.slice(0, firstTool < 0 ? undefined : firstTool).findLast(({ role }) => role === 'user')
+        .content,
       claims: tools === undefined ? claimsIn(messages.at(-1).content) : null,
       results: messages.flatMap(({ role, content }) => (role === 'tool' ? content : [])),
       isAgent: tools !== undefined,

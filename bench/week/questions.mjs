@@ -25,10 +25,10 @@ const ROUNDS = 15;
 const A_ROUND = 27;
 
 /**
- * Each question is a repeat of an earlier one, retyped; a near repeat, with one fact changed; or new. What has been
- * asked often is the likelier to be repeated, as when a circular lands.
+ * Each question is one of the firm's `common` ones, retyped; a near repeat of one, with a fact changed; or a one-off.
+ * The nth commonest is asked 1/n as often as the first, and three times as often in the day after its circular lands.
  */
-export function writeWeek(random, { repeats, near }) {
+export function writeWeek(random, { repeats, near, common, replaced }) {
   const fresh = () => ({
     circular: random.pick(Object.keys(FORMS)),
     not: '',
@@ -41,12 +41,20 @@ export function writeWeek(random, { repeats, near }) {
     const value = fact === 'not' ? (facts.not ? '' : 'not ') : fresh()[fact];
     return value === facts[fact] ? changed(facts) : { ...facts, [fact]: value };
   };
-  const asked = [];
-  const ask = () => {
-    const roll = asked.length === 0 ? 1 : random.below(1000) / 1000;
+  const usual = Array.from({ length: common }, fresh);
+  const pickUsual = (round) => {
+    const hasLanded = ({ circular }) => [0, 1, 2].some((ago) => replaced[round - ago] === circular);
+    const weights = usual.map((facts, rank) => (hasLanded(facts) ? 3 : 1) / (rank + 1));
+    let left = (random.below(1e6) / 1e6) * weights.reduce((a, b) => a + b);
+    return usual.find((_, rank) => {
+      left -= weights[rank];
+      return left < 0;
+    });
+  };
+  const ask = (round) => {
+    const roll = random.below(1000) / 1000;
     const kind = roll < repeats ? 'repeat' : roll < repeats + near ? 'near' : 'new';
-    const facts = kind === 'new' ? fresh() : kind === 'near' ? changed(random.pick(asked)) : random.pick(asked);
-    asked.push(facts);
+    const facts = kind === 'new' ? fresh() : kind === 'near' ? changed(pickUsual(round)) : pickUsual(round);
     const substance = FORMS[facts.circular](facts);
     return {
       kind,
@@ -56,5 +64,5 @@ export function writeWeek(random, { repeats, near }) {
       asker: random.below(200),
     };
   };
-  return Array.from({ length: ROUNDS }, () => Array.from({ length: A_ROUND }, ask));
+  return Array.from({ length: ROUNDS }, (_, round) => Array.from({ length: A_ROUND }, () => ask(round)));
 }
