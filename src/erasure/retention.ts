@@ -45,7 +45,7 @@ export class Retention {
   private pendingNotice(): Notice | null {
     const { ledger } = this.desk.cases;
     const notice = ledger.latest('retention.noticed');
-    const carriedOut = (ledger.latest('retention.applied')?.seq ?? 0) > (notice?.seq ?? 0);
+    const carriedOut = ledger.latestSeq('retention.applied') > (notice?.seq ?? 0);
     return notice && !carriedOut && notice.at <= ledger.clock().toISOString() ? notice : null;
   }
 

@@ -48,7 +48,7 @@ export class Sweep {
   async sweepDisk(): Promise<void> {
     const { cases } = this.desk;
     const { ledger } = cases;
-    const last = ledger.latest('case.erased')?.seq ?? 0;
+    const last = ledger.latestSeq('case.erased');
     const swept = Number(cases.bookmark(SWEPT_BOOKMARK));
     if (last <= swept) return;
 

@@ -27,6 +27,8 @@ export interface Ledger {
   /** Events of these types after a sequence number, oldest first. */
   eventsAfter<T extends EventType>(seq: number, types: readonly T[]): RecordedEvent<T>[];
   latest<T extends EventType>(type: T): RecordedEvent<T> | null;
+  /** The number of the latest event of any of these types; 0 if there is none. */
+  latestSeq(...types: EventType[]): number;
   /** A stored text by its hash, or null if it has been erased. */
   text(hash: string): string | null;
   isErased(caseId: string): boolean;

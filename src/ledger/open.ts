@@ -44,6 +44,9 @@ export function openOrBeginLedger(home: string, clock: Clock = systemClock): Led
     // A long export holds the log open; this gives the space back afterwards.
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
     db.pragma('secure_delete = ON');
+    // A nested transaction's journal would otherwise be a temporary file, which is slow and outside the home folder.
+    db.pragma('temp_store = MEMORY');
+    db.pragma('cache_size = -32000');
     migrate(db);
     const ledger = new SqliteLedger(db, home, clock);
     recordNewFormat(ledger);

@@ -28,6 +28,7 @@ export class EventReader {
   readonly #ofCaseByType: Statement<[string, string], BodyRow>;
   readonly #after: Statement<[string, number], BodyRow>;
   readonly #latest: Statement<[string], BodyRow>;
+  readonly #latestSeq: Statement<[string], number | null>;
   readonly #head: Statement<[], Head>;
   readonly #text: Statement<[string], string | null>;
   readonly #erased: Statement<[string]>;
@@ -42,6 +43,7 @@ export class EventReader {
       `${SELECT} INDEXED BY events_by_type WHERE type IN (SELECT value FROM json_each(?)) AND seq > ? ORDER BY seq`,
     );
     this.#latest = db.prepare(`${SELECT} WHERE type = ? ORDER BY seq DESC LIMIT 1`);
+    this.#latestSeq = db.prepare<[string], number | null>('SELECT max(seq) FROM events WHERE type = ?').pluck();
     this.#head = db.prepare('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1');
     this.#text = db
       .prepare<[string], string | null>('SELECT iif(erased, NULL, text) FROM texts WHERE hash = ?')
@@ -65,6 +67,11 @@ export class EventReader {
 
   latest<T extends EventType>(type: T): RecordedEvent<T> | null {
     return (this.#decode(this.#latest.all(type))[0] as RecordedEvent<T> | undefined) ?? null;
+  }
+
+  /** The number of the latest event of any of these types; 0 if there is none. */
+  latestSeq(...types: EventType[]): number {
+    return Math.max(...types.map((type) => this.#latestSeq.get(type) ?? 0));
   }
 
   head(): Head {

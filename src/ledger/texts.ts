@@ -15,6 +15,7 @@ export function commitmentTo(text: string | Uint8Array, salt: string | null): st
 /** Stores the texts of new events: a case's own once for that case, and those that belong to no one once for all. */
 export class TextWriter {
   readonly #find: Statement<[{ caseId: string; text: string }], string>;
+  readonly #has: Statement<[string]>;
   readonly #insert: Statement<[string, string, string | null, string | null]>;
 
   constructor(db: Database) {
@@ -24,6 +25,7 @@ export class TextWriter {
          WHERE case_id = :caseId AND octet_length(text) = octet_length(:text) AND text = :text`,
       )
       .pluck();
+    this.#has = db.prepare('SELECT 1 FROM texts WHERE hash = ?');
     this.#insert = db.prepare('INSERT OR IGNORE INTO texts (hash, text, salt, case_id) VALUES (?, ?, ?, ?)');
   }
 
@@ -47,7 +49,8 @@ export class TextWriter {
 
   #add(text: string, salt: string | null, caseId: string | null): string {
     const hash = commitmentTo(text, salt);
-    this.#insert.run(hash, text, salt, caseId);
+    // A prompt is the same in most calls, and is long.
+    if (salt !== null || !this.#has.get(hash)) this.#insert.run(hash, text, salt, caseId);
     return hash;
   }
 }

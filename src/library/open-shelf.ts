@@ -18,6 +18,8 @@ interface Parts {
 
 /** The library without its closed collections. Every method starts from `entries`, so none can reach them. */
 export class OpenShelf implements Shelf {
+  /** A passage's neighbours are read in one go, and each look at the catalogue is a query. It lasts until the next await. */
+  private reading: { doc: string; document: IndexedDocument } | null = null;
   constructor(
     private readonly parts: Parts,
     private readonly closed: readonly string[],
@@ -34,7 +36,13 @@ export class OpenShelf implements Shelf {
   }
 
   page(doc: string, page: number): Passage {
-    return this.labelledPage(this.indexed(this.entry(doc)), page);
+    if (this.reading?.doc !== doc) {
+      this.reading = { doc, document: this.indexed(this.entry(doc)) };
+      queueMicrotask(() => {
+        this.reading = null;
+      });
+    }
+    return this.labelledPage(this.reading.document, page);
   }
 
   pages(doc: string): Page[] {

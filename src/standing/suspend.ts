@@ -43,7 +43,7 @@ export class StandingWatch {
 
   async check(): Promise<void> {
     const { cases, policy } = this.keeper;
-    const changed = Math.max(...LIBRARY_CHANGES.map((type) => cases.ledger.latest(type)?.seq ?? 0));
+    const changed = cases.ledger.latestSeq(...LIBRARY_CHANGES);
     const due = cases.standingDueBy(changed > this.checked ? '9999' : dayAtFirm(cases.ledger.clock(), policy.firm));
     await inBatches(cases.ledger, due, this.signal, (id) => confirmInForce(this.keeper, cases.get(id)));
     this.checked = changed;

@@ -359,7 +359,7 @@ export class Bot {
 
 /** What is verified before Slack is heard: null for the whole. After a break, a restart must not buy time to release. */
 function stretchBeforeStart(cases: CaseStore): Stretch | null {
-  const brokeAt = cases.ledger.latest('ledger.broken')?.seq ?? 0;
+  const brokeAt = cases.ledger.latestSeq('ledger.broken');
   if (brokeAt > Number(cases.bookmark(VERIFIED_BOOKMARK))) return null;
   return recentStretch(cases.ledger, Math.min(...OPEN_STATES.flatMap((state) => cases.inState(state)[0]?.seq ?? [])));
 }

@@ -94,7 +94,7 @@ export class Links {
 
   private current(): NonNullable<Links['cached']> {
     const plain = this.catalogue.entries();
-    const key = EVENTS.map((type) => this.ledger.latest(type)?.seq).join();
+    const key = String(this.ledger.latestSeq(...EVENTS));
     if (this.cached?.key !== key || this.cached.plain !== plain) {
       const proposals = this.fold(plain);
       this.cached = { key, plain, proposals, entries: withLinks(plain, proposals) };

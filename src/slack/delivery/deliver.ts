@@ -67,13 +67,12 @@ export class Delivery {
     await this.reconcileUnconfirmedPosts();
     if (this.outgoing.abandoned) return;
     const { messages, caseId, quotes } = render(desk, links, this.outgoing);
-    const erasures = messages.length > 1 ? desk.cases.ledger.latest('case.erased')?.seq : undefined;
+    const erasures = desk.cases.ledger.latestSeq('case.erased');
     this.about = { caseId, attested: isForCompliance(this.outgoing) ? attest(desk.cases, this.outgoing) : {} };
     desk.cases.outbox.noteQuoted(this.outgoing, quotes);
     for (const [index, message] of messages.entries()) {
       // After an erasure, what is left to send is drawn again.
-      if (withheld(desk, this.outgoing) || (index > 0 && desk.cases.ledger.latest('case.erased')?.seq !== erasures))
-        return;
+      if (withheld(desk, this.outgoing) || desk.cases.ledger.latestSeq('case.erased') > erasures) return;
       await this.show(index, message, index === messages.length - 1);
     }
     while (this.outgoing.parts.length > messages.length) await this.removeLast();

@@ -50,6 +50,7 @@ export function withSurroundings<Shown extends Passage>(passage: Shown, shelf: S
 
 class PageBodies {
   private readonly texts = new Map<number, string>();
+  private readonly bodies = new Map<number, Line[]>();
   private readonly count: number;
 
   constructor(
@@ -68,8 +69,10 @@ class PageBodies {
   }
 
   body(page: number): Line[] {
-    const nearby = nearbyPages(page, this.count).map((other) => this.text(other));
-    return splitPage(this.text(page), nearby).body;
+    const nearby = (): string[] => nearbyPages(page, this.count).map((other) => this.text(other));
+    const body = this.bodies.get(page) ?? splitPage(this.text(page), nearby()).body;
+    this.bodies.set(page, body);
+    return body;
   }
 }
 
