@@ -44,7 +44,10 @@ export const findInDocumentTool = defineTool({
     const searched = `Searched all ${countOf(pages.length, 'page')} of ${doc}.${unreadPagesNote(pages)}`;
     const rows = kind === 'table' ? ' This is only its description: analyse_table filters its rows.' : '';
     if (places.length === 0)
-      return { text: `${searched}${rows} Those words are not there. Other words may say the same.`, coverage };
+      return {
+        text: `${searched}${rows} The words ${JSON.stringify(text)} are not there. Other words may say the same.`,
+        coverage,
+      };
 
     const excerpts = merge(places.filter(({ page }) => page.page >= from_page));
     // A page's excerpts stay together, so that the next call can begin at a page.

@@ -19,9 +19,12 @@ export const searchDocumentsTool = defineTool({
   }),
   async run({ query, k = DEFAULT_HITS, doc }, { shelf }) {
     const problem = doc === undefined ? null : unknownName(doc, shelf);
-    const note = problem === null ? '' : `\n${problem} All documents were searched instead.`;
+    let note = problem === null ? '' : `\n${problem} All documents were searched instead.`;
     const found = await shelf.search(query, { k: Math.min(k, MAX_HITS), doc: problem === null ? doc : undefined });
-    const hits = [...found, ...(await searchLinked(query, found, shelf))];
+    const linked = await searchLinked(query, found, shelf);
+    if (linked.length > 0)
+      note += '\nThe last hits are from documents that replace or amend those found, or that they amend.';
+    const hits = [...found, ...linked];
     if (hits.length === 0) return { text: `No matching passages.${note}` };
     // A table is found by a page that describes it, but is cited with no page.
     const passages = hits.map(({ score: _score, ...hit }) =>

@@ -62,7 +62,7 @@ export function standingView(c: Case, notice: number, uses: number, links: Slack
       ? rich(
           line(
             bold(suspension.detail),
-            ` The question goes to review until it is renewed.${c.erased ? '' : ' Renew, edit or retire it.'}`,
+            c.erased ? ' The question goes to review again.' : ' The question goes to review until it is renewed. Renew, edit or retire it.',
           ),
         )
       : []),
@@ -76,7 +76,7 @@ export function standingView(c: Case, notice: number, uses: number, links: Slack
       joined([
         voting && md`*${approvals(latest).length} of ${latest.quorum} approvals*`,
         voting && statusOf(answer) === 'in_force' && md`Version ${approved?.version ?? ''} is given meanwhile`,
-        uses > 0 && md`Given ${plural(uses, 'time')} by now`,
+        uses > 0 && md`Given ${plural(uses, 'time')} so far`,
         md`${reference}, version ${terms.version}`,
         link(links.cardUrl(c), 'Open its case'),
       ]),
