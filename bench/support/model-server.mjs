@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { DRAFT_RETURNED } from '../../dist/models/markup.js';
 
 /**
  * A Chat Completions server on loopback. `play` is given `{ question, results, isAgent, claims }`, and gives `{ text }`,
@@ -12,10 +13,9 @@ export async function modelServer(play) {
     if (!body) return;
     const { messages, tools } = JSON.parse(Buffer.concat(body));
     const id = ++calls;
-    const firstTool = messages.findIndex(({ role }) => role === 'tool');
     const turn = await play({
-      // The thread's earlier questions come before it, and a request to revise comes after the tools.
-      question: messages.slice(0, firstTool < 0 ? undefined : firstTool).findLast(({ role }) => role === 'user')
+      // The thread's earlier questions come before it, and a request to revise may come after it.
+      question: messages.findLast(({ role, content }) => role === 'user' && !content.startsWith(DRAFT_RETURNED))
         .content,
       claims: tools === undefined ? claimsIn(messages.at(-1).content) : null,
       results: messages.flatMap(({ role, content }) => (role === 'tool' ? content : [])),

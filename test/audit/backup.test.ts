@@ -51,7 +51,7 @@ describe('a backup', () => {
     h.reject(waiting, 'No.');
     h.ledger.close();
     const { replaced } = restoreTo(h.home);
-    expect(new History(h.home).cases.get(waiting).state).toBe('held');
+    expect(new History(h.home).cases.get(waiting)).toMatchObject({ state: 'rejected', recovered: { text: 'No.' } });
     expect(new History(replaced!).cases.get(waiting).state).toBe('rejected');
   });
 

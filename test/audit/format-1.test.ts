@@ -22,7 +22,10 @@ it('opens a ledger in format 1, exports the same decisions, and goes on from it'
   const home = scratch();
   copyFileSync(fixture('ledger.db'), join(home, 'ledger.db'));
   const h = new History(home);
-  expect(Exported.of(h).read('decisions.csv')).toBe(new Exported(fixture('export')).read('decisions.csv'));
+  const [now, then] = [Exported.of(h).rows(), new Exported(fixture('export')).rows()];
+  expect(now).toMatchObject(then);
+  // New columns come last, so a reader that counts columns keeps working.
+  expect(Object.keys(now[0]!).join()).toMatch(new RegExp(`^${Object.keys(then[0]!).join()}`));
   h.approve(h.cases.inState('held')[0]!.id);
   expect(readSnapshot(home, (snapshot) => verifyLedger(snapshot, trust)).problems).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium as playwright } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { median } from '../../src/audit/report/figures.js';
+import { median } from '../../src/domain/median.js';
 import { signCheckpoint } from '../../src/ledger/checkpoint.js';
 import { newKeyPem, parseSigningKey } from '../../src/ledger/key.js';
 import { Exported } from '../support/exports.js';

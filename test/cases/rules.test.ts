@@ -80,6 +80,15 @@ describe('a derived table', () => {
       const shape = JSON.stringify([schema.replace(/\s+/g, ' '), table === 'cases' && fields]);
       return `${table} ${version} ${sha256(shape).slice(0, 8)}`;
     });
-    expect(shapes).toMatchInlineSnapshot();
+    expect(shapes).toMatchInlineSnapshot(`
+      [
+        "cases 4 9abf1fce",
+        "citations 2 5b549837",
+        "reviews 4 8e0a6cde",
+        "precedents 3 15786c09",
+        "standing_answers 1 45340862",
+        "standing_wordings 1 765dadd0",
+      ]
+    `);
   });
 });

@@ -66,7 +66,7 @@ it('keeps an internal note from an officer who asked the question, and tells its
   await firm.officer.submit({ Reason: 'No.', 'Internal note': 'Third time this month.' });
   const decided = await firm.card(question, /Rejected.* by/);
   await firm.secondOfficer.click(decided, 'Read the internal note');
-  await firm.told(firm.secondOfficer, 'the note is not for you');
+  await firm.told(firm.secondOfficer, 'You asked this question');
   expect(plainTextOf(await firm.open(firm.officer, decided, 'Read the internal note'))).toContain('Third time');
   expect(firm.secondOfficer.seenText()).not.toContain('Third time');
 });

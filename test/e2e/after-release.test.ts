@@ -11,7 +11,7 @@ describe('seeing the source', () => {
     const firm = await openFirm();
     const { question, card } = await firm.hold();
     await firm.employee.click(card, 'See the source');
-    await firm.told(firm.employee, 'only while its answer stands');
+    await firm.told(firm.employee, 'only while their answer stands');
 
     const modal = await firm.open(firm.officer, card, 'See the source');
     expect(plainTextOf(modal)).toMatch(
@@ -19,8 +19,7 @@ describe('seeing the source', () => {
     );
     await firm.officer.click(card, 'Approve');
     const answer = await firm.reply(question, 'approved by compliance');
-    await firm.colleague.click(answer, 'See the source');
-    await firm.told(firm.colleague, 'Only the asker and compliance');
+    expect(plainTextOf(await firm.open(firm.colleague, answer, 'See the source'))).toContain('Capital Adequacy Policy');
 
     await firm.employee.click(
       await firm.open(firm.employee, answer, 'See the source'),
@@ -30,6 +29,7 @@ describe('seeing the source', () => {
     expect([picture.name, picture.bytes.subarray(1, 4).toString()]).toEqual(['capital_policy-p1.png', 'PNG']);
     expect(firm.events('source.viewed').map(({ actor }) => actor.id)).toEqual([
       PEOPLE.officer,
+      PEOPLE.colleague,
       PEOPLE.employee,
       PEOPLE.employee,
     ]);

@@ -82,8 +82,11 @@ describe('pause', () => {
     await firm.officer.command('resume');
     await firm.officer.click(card, 'Approve');
     await firm.reply(question, 'approved by compliance');
+    await firm.hold(ROUTINE);
+    await firm.officer.command('resume');
     await firm.answered();
-    expect(firm.events('pause.changed').map(({ data }) => data.mode)).toEqual(['hold_all', 'answer_nothing', 'off']);
+    const modes = firm.events('pause.changed').map(({ data }) => data.mode);
+    expect(modes).toEqual(['hold_all', 'answer_nothing', 'hold_all', 'off']);
   });
 
   it.each(['hold', 'pause'])('“%s” stops an answer that is queued for delivery', async (command) => {

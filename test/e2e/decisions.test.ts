@@ -153,11 +153,11 @@ describe('a tier of its own', () => {
     await firm.fill(firm.secondOfficer, card, 'Ask back', { 'Your question': 'Who wants it?' });
     await firm.find(() => firm.employee.dms(), 'Who wants it?');
     firm.employee.dm('The board.');
-    await firm.find(() => firm.secondOfficer.channel(channel), 'The board.');
+    const replied = await firm.find(() => firm.secondOfficer.channel(channel), /secret deal.*The board\./s);
     await firm.secondOfficer.click(card, 'Need not have been held');
     await firm.officer.command('examples');
     await firm.told(firm.officer, 'No officer has marked');
-    await firm.secondOfficer.click(card, 'Approve');
+    await firm.secondOfficer.click(replied, 'Approve');
 
     const answer = await firm.find(() => firm.employee.dms(), /About your question.*564/s);
     firm.employee.reply(answer, 'and for 48?');

@@ -334,7 +334,7 @@ describe('8. text stays text', () => {
     const card = await firm.card(question);
     await firm.fill(firm.officer, card, 'Ask back', { 'Your question': NASTY });
     await firm.fill(firm.employee, await firm.reply(question, 'has a question'), 'Reply', { 'Your reply': NASTY });
-    await firm.officer.click(card, 'Approve');
+    await firm.officer.click(await firm.card(question, 'replied'), 'Approve');
     await firm.fill(firm.employee, await firm.reply(question, 'approved by'), 'Report a problem', {
       'What is wrong?': NASTY,
     });

@@ -10,6 +10,8 @@ export interface Sample {
   sign: 1 | -1;
   /** How dear it is to get this one wrong. */
   cost: number;
+  /** How far on its own side it should score. */
+  margin: number;
 }
 
 const MOST_PASSES = 60;
@@ -21,10 +23,10 @@ const SETTLED = 0.02;
  */
 export function train(samples: readonly Sample[]): Float32Array {
   const weights = new Float32Array(samples[0]?.vector.size ?? 0);
-  const duals = samples.map(({ vector, sign, cost }) => {
+  const duals = samples.map(({ vector, sign, cost, margin }) => {
     const give = 1 / (2 * cost);
     const curvature = vector.values.reduce((sum, value) => sum + value * value, give);
-    return { vector, sign, give, curvature, alpha: 0, turn: 0 };
+    return { vector, sign, margin, give, curvature, alpha: 0, turn: 0 };
   });
   let seed = 1;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
@@ -35,7 +37,7 @@ export function train(samples: readonly Sample[]): Float32Array {
     }
     let largestStep = 0;
     for (const dual of duals.sort((a, b) => a.turn - b.turn)) {
-      const gradient = dual.sign * dot(weights, dual.vector) - 1 + dual.give * dual.alpha;
+      const gradient = dual.sign * dot(weights, dual.vector) - dual.margin + dual.give * dual.alpha;
       const step = Math.max(-gradient / dual.curvature, -dual.alpha);
       if (step === 0) continue;
       dual.alpha += step;

@@ -15,8 +15,8 @@ export interface Trained {
   kinds: { label: RiskLabel; weights: Float32Array }[];
 }
 
-/** A firm has few examples beside the shipped ones, and each must still tell. */
-const COST = { shipped: 0.4, own: 5 };
+/** A firm has few examples beside the shipped ones, and each must still carry its near wordings with it. */
+const PULL = { shipped: { cost: 0.4, margin: 1 }, own: { cost: 5, margin: 1.5 } };
 
 export async function trainOn(set: TrainingSet, embedder: Embedder | null, cache: Cache): Promise<Trained> {
   const { examples, labels } = set;
@@ -34,7 +34,7 @@ export async function trainOn(set: TrainingSet, embedder: Embedder | null, cache
     JSON.stringify([
       VERSION,
       process.versions.v8,
-      COST,
+      PULL,
       WORD_CLASSES,
       embedder?.id,
       set,
@@ -48,7 +48,7 @@ export async function trainOn(set: TrainingSet, embedder: Embedder | null, cache
   const all = examples.map(({ text, held, own }) => ({
     held,
     vector: toVector(text),
-    cost: own ? COST.own : COST.shipped,
+    ...(own ? PULL.own : PULL.shipped),
   }));
   const highStakes = all.filter(({ held }) => held !== null);
   const trained: Trained = {

@@ -62,7 +62,9 @@ export function standingView(c: Case, notice: number, uses: number, links: Slack
       ? rich(
           line(
             bold(suspension.detail),
-            c.erased ? ' The question goes to review again.' : ' The question goes to review until it is renewed. Renew, edit or retire it.',
+            c.erased
+              ? ' The question goes to review again.'
+              : ' The question goes to review until it is renewed. Renew, edit or retire it.',
           ),
         )
       : []),
