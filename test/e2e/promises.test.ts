@@ -347,8 +347,10 @@ describe('8. text stays text', () => {
     await firm.employee.command('status');
     await firm.quiet();
 
-    // The bot's own call for the asker's attention is the only ping.
-    expect(firm.slack.hazards().filter(({ target }) => target !== PEOPLE.employee)).toEqual([]);
+    // The bot's own calls, to the asker and to the officer who awaits a reply, are the only pings.
+    expect(
+      firm.slack.hazards().filter(({ target }) => target !== PEOPLE.employee && target !== PEOPLE.officer),
+    ).toEqual([]);
     expect(plainTextOf(card)).toContain('[the policy](https[:]//evil[.]example/y)');
     firm.expectNoFaults();
   });

@@ -1,45 +1,27 @@
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
-import type { BackupSchedule } from '../../audit/backup/schedule.js';
-import { backUpIfDue } from '../../audit/backup/schedule.js';
-import { offThread } from '../../audit/off-thread.js';
-import { recentStretch } from '../../audit/verify/ledger.js';
-import { verifyLive } from '../../audit/verify-live.js';
 import { recordApprovers } from '../../audit/who.js';
 import { idleCollections } from '../../cases/admission.js';
 import type { Case } from '../../cases/case.js';
-import { OPEN_STATES } from '../../cases/case.js';
-import { complianceChannels } from '../../cases/directory.js';
 import { Pause } from '../../cases/pause.js';
 import { WorkQueue } from '../../cases/queue.js';
 import { runCase } from '../../cases/run.js';
-import type { CaseStore } from '../../cases/store.js';
 import { ASSUMED_PRICE } from '../../cases/transition.js';
 import { recordStart } from '../../controls/changes.js';
 import { announceKeptLimits, tightenHolds, warnOfClosedSources } from '../../controls/limits.js';
 import { announceLostHome, announceLostOriginals, refuseLostPolicy } from '../../controls/losses.js';
 import { ApproverWatch, ClockWatch, lastRecordedAt } from '../../controls/watches.js';
-import { postDailyCheckpoint } from '../../desk/checkpoints.js';
-import { postDailyDigest } from '../../desk/digest.js';
-import { updateLibraryCards } from '../../desk/library.js';
-import { ledgerBroke } from '../../desk/pause.js';
-import { recallOutdated } from '../../desk/recall.js';
 import { announceRestore } from '../../desk/restored.js';
-import { runTimers } from '../../desk/timers.js';
 import type { Clock } from '../../domain/clock.js';
 import { isStorageError, UsageError } from '../../domain/errors.js';
 import type { Log } from '../../domain/log.js';
 import { VERSION } from '../../domain/version.js';
-import { Retention } from '../../erasure/retention.js';
-import { Sweep } from '../../erasure/sweep.js';
-import type { Stretch } from '../../ledger/header.js';
 import type { SigningKey } from '../../ledger/key.js';
 import { lockHome } from '../../ledger/lock.js';
 import type { Model } from '../../models/chat.js';
 import { gapsIn } from '../../policy/gaps.js';
 import { SLACK_PACE, type SlackAccess, SlackConnection, type SlackPace } from '../../slack/connection.js';
 import { giveStandingAnswer } from '../../standing/give.js';
-import { StandingWatch } from '../../standing/suspend.js';
 import { misspeltSettings } from '../setting-names.js';
 import { type Environment, homeFolder, readSettings } from '../settings.js';
 import { backupScheduleFor } from '../wiring/backups.js';
@@ -48,11 +30,13 @@ import { docsFolder, unwantedSamples } from '../wiring/library.js';
 import { masks } from '../wiring/models.js';
 import { loadPolicyFor } from '../wiring/policy.js';
 import { type OpenResearcher, openResearcher } from '../wiring/researcher.js';
+import { scheduleDeskJobs } from './desk-jobs.js';
 import { DiskWatch } from './disk.js';
 import { serve } from './http.js';
 import { Jobs } from './jobs.js';
 import { describeError, logFor } from './log.js';
 import { Metrics } from './metrics.js';
+import { backUpRecord, stretchBeforeStart, verifyRecord } from './record-upkeep.js';
 
 const SETTINGS = {
   HOST: z.string().default('127.0.0.1'),
@@ -70,9 +54,6 @@ export interface StandIns {
   log?: Log;
   pace?: SlackPace & { tick: number; grace: number };
 }
-
-/** How many events the ledger had when it last verified whole. */
-const VERIFIED_BOOKMARK = 'verified_until';
 
 const PACE = { ...SLACK_PACE, tick: 1000, grace: 4000 };
 
@@ -144,8 +125,9 @@ export class Bot {
     this.slack = slack;
     this.disk = new DiskWatch(slack);
     await this.requireApprovers(slack);
+    const upkeep = { desk: slack.desk, log, signal: this.jobs.signal };
     const recent = stretchBeforeStart(cases);
-    await Promise.all([this.verify(slack, recent), this.rescan(researcher, slack)]);
+    await Promise.all([verifyRecord(upkeep, recent), this.rescan(researcher, slack)]);
     await announceLostHome(slack.desk, (channel) => slack.hasPostedIn(channel));
     this.jobs.signal.throwIfAborted();
     await slack.reconcile();
@@ -166,11 +148,17 @@ export class Bot {
     this.metrics.watch({ cases, pause, connected: () => slack.connected });
     await slack.start();
     this.jobs.signal.throwIfAborted();
-    this.schedule(researcher, slack, queue, key);
+    const { jobs } = this;
+    const rescanMs = settings.RESCAN_SECONDS * 1000;
+    jobs.repeat(pace.tick, () => queue.recover());
+    scheduleDeskJobs(jobs, slack, key, pace.tick);
+    jobs.repeat(rescanMs, () => library.reread({ signal: jobs.signal }));
+    jobs.repeat(rescanMs, () => library.embedPending({ signal: jobs.signal }));
+    jobs.repeatLater(rescanMs, () => this.rescan(researcher, slack));
     // After a part, the whole is verified at once, behind the bot's work.
-    if (recent) this.jobs.repeat(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
-    else this.jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => this.verify(slack));
-    if (backups) this.jobs.repeat(pace.tick * 60, () => this.backUp(slack, key, backups));
+    if (recent) jobs.repeat(settings.VERIFY_SECONDS * 1000, () => verifyRecord(upkeep));
+    else jobs.repeatLater(settings.VERIFY_SECONDS * 1000, () => verifyRecord(upkeep));
+    if (backups) jobs.repeat(pace.tick * 60, () => backUpRecord(upkeep, key, backups));
     log.info(
       { port: this.port, mode: access.mode, policy: policy.version, embeddings: researcher.embeddings },
       'ready',
@@ -281,62 +269,6 @@ export class Bot {
     this.warned.add(warning);
   }
 
-  private schedule(researcher: OpenResearcher, slack: SlackConnection, queue: WorkQueue, key: SigningKey): void {
-    const { jobs, settings, pace } = this;
-    const { library } = researcher;
-    const { desk } = slack;
-    jobs.repeat(pace.tick, () => queue.recover());
-    jobs.repeat(pace.tick, () => slack.tick());
-    jobs.repeat(pace.tick, () => runTimers(desk));
-    const standing = new StandingWatch(desk, jobs.signal);
-    const sweep = new Sweep(desk, slack.traces, {
-      eraseInReplaced: (job) => offThread('eraseInReplaced', job, jobs.signal),
-      compact: () => offThread('compactLedger', { home: desk.cases.ledger.home }, jobs.signal),
-    });
-    const retention = new Retention(desk, jobs.signal);
-    jobs.repeat(pace.tick, () => recallOutdated(desk, jobs.signal));
-    jobs.repeat(pace.tick, () => standing.check());
-    jobs.repeat(pace.tick, () => sweep.sweepDisk());
-    jobs.repeat(pace.tick, () => sweep.sweepSlack());
-    jobs.repeat(pace.tick, () => retention.run());
-    jobs.repeat(pace.tick, () => postDailyDigest(desk));
-    jobs.repeat(pace.tick, () => slack.homes.drawNext());
-    jobs.repeatLater(pace.tick * 60, () => recordApprovers(desk.cases.ledger, desk.policy, desk.directory));
-    jobs.repeat(pace.tick, () => updateLibraryCards(desk));
-    jobs.repeat(pace.tick, () => postDailyCheckpoint(desk, key));
-    jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.reread({ signal: jobs.signal }));
-    jobs.repeat(settings.RESCAN_SECONDS * 1000, () => library.embedPending({ signal: jobs.signal }));
-    jobs.repeatLater(settings.RESCAN_SECONDS * 1000, () => this.rescan(researcher, slack));
-  }
-
-  /** A failure is told to compliance once a day, and tried again each minute. */
-  private async backUp({ desk }: SlackConnection, key: SigningKey, schedule: BackupSchedule): Promise<void> {
-    const { ledger, outbox } = desk.cases;
-    try {
-      const backup = await backUpIfDue(ledger, key, schedule, this.jobs.signal);
-      if (backup) this.log.info({ events: backup.head.seq }, 'backed up');
-    } catch (error) {
-      this.jobs.signal.throwIfAborted();
-      const text =
-        '⚠️ Countersign’s scheduled backup has failed. An operator should run “countersign doctor” and read the log.';
-      outbox.alert(complianceChannels(desk.policy), text, `backup:${ledger.clock().toISOString().slice(0, 10)}`);
-      throw error;
-    }
-  }
-
-  private async verify({ desk }: SlackConnection, stretch: Stretch | null = null): Promise<void> {
-    // Verification passes over a table that awaits rebuilding, so none may be left in that state.
-    desk.cases.rebuildOutdated();
-    const { ok, events, problems } = await verifyLive(desk.cases.ledger.home, {
-      signal: this.jobs.signal,
-      ...(stretch && { stretch }),
-    });
-    if (ok && !stretch) desk.cases.setBookmark(VERIFIED_BOOKMARK, String(events));
-    if (ok) return this.log.info({ events }, stretch ? 'latest events verified' : 'ledger verified');
-    this.log.error({ problems }, 'the ledger failed verification; nothing will be released');
-    ledgerBroke(desk, problems);
-  }
-
   private async rescan({ library }: OpenResearcher, { desk }: SlackConnection): Promise<void> {
     await library.sync(docsFolder(this.env), {
       except: unwantedSamples(this.env),
@@ -355,11 +287,4 @@ export class Bot {
     this.log.error(describeError(error), 'fault');
     if (isStorageError(error) && !this.jobs.signal.aborted) this.disk?.writeFailed();
   }
-}
-
-/** What is verified before Slack is heard: null for the whole. After a break, a restart must not buy time to release. */
-function stretchBeforeStart(cases: CaseStore): Stretch | null {
-  const brokeAt = cases.ledger.latestSeq('ledger.broken');
-  if (brokeAt > Number(cases.bookmark(VERIFIED_BOOKMARK))) return null;
-  return recentStretch(cases.ledger, Math.min(...OPEN_STATES.flatMap((state) => cases.inState(state)[0]?.seq ?? [])));
 }
