@@ -1,14 +1,11 @@
-import { type Browser, chromium as launcher } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { chromium as launcher } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
 import { chromium } from '../support/files.js';
-
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
 
 /** Opens the sandbox's page. The test fails if the page throws, breaks its CSP or asks anything of another host. */
 export async function openPage(url: string) {
-  browser ??= launcher.launch({ executablePath: chromium });
-  const page = await (await browser).newPage({
+  const browser = await launcher.launch({ executablePath: chromium });
+  const page = await browser.newPage({
     viewport: { width: 1360, height: 860 },
     locale: 'en-GB',
     timezoneId: 'UTC',
@@ -23,7 +20,7 @@ export async function openPage(url: string) {
     if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
   });
   onTestFinished(async () => {
-    await page.close();
+    await browser.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);

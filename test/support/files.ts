@@ -1,21 +1,11 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import { filesUnder } from '../../src/audit/files.js';
 import { packagePath } from '../../src/domain/package-path.js';
 
-const folders: string[] = [];
-afterAll(() => {
-  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
-});
-
-/** An empty folder that is removed when the test file ends. */
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), 'countersign-'));
-  folders.push(folder);
-  return folder;
-}
+/** An empty folder that is removed when the run ends. */
+export const scratch = () => mkdtempSync(join(inject('scratchRoot'), 'test-'));
 
 /** Those of the words that stand, in any case, in the bytes of any file under the folder. */
 export function wordsFoundIn(folder: string, words: string[]) {

@@ -46,7 +46,7 @@ export interface FirmOptions extends Pick<StandIns, 'models' | 'random'> {
 
 let template: Promise<string> | undefined;
 
-/** A home folder with the sample library read and the screen trained, made once for each test file. */
+/** A home folder with the sample library read and the screen trained, made once for each worker. */
 function indexedHome() {
   template ??= (async () => {
     const settings = { COUNTERSIGN_HOME: scratch(), COUNTERSIGN_DOCS: packagePath('data') };
