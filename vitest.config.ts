@@ -10,6 +10,7 @@ export default defineConfig({
     // Loading the product and indexing the samples anew for each file would take a third of the run.
     isolate: false,
     unstubEnvs: true,
+    restoreMocks: true,
     globalSetup: 'test/support/scratch-root.ts',
   },
 });
