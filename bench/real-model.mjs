@@ -1,7 +1,7 @@
 // Scores a model on a llama.cpp server through both of its APIs, beside the offline model, with `countersign eval`.
 // Usage: node bench/real-model.mjs [--url http://127.0.0.1:8080] [--questions FILE] [--out FOLDER]
-// For SmolLM2, convert it with real-model/to_gguf.py, and start llama-server with:
-//   -c 8192 --temp 0 --jinja --skip-chat-parsing --chat-template-file bench/real-model/smollm2.jinja
+// For SmolLM3, convert it with real-model/to_gguf.py, and start llama-server with:
+//   -c 12288 --temp 0 --jinja --chat-template-file bench/real-model/smollm3.jinja
 // Read the "Drafts" line of each score: when the server fails, the offline model answers in its place.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -39,8 +39,8 @@ const SETTINGS = {
   COUNTERSIGN_HOME: home,
   EMBEDDINGS: 'none',
   SCREEN_MODEL: 'off',
-  MAX_STEPS: '4',
-  MODEL_MAX_OUTPUT_TOKENS: '200',
+  MAX_STEPS: '5',
+  MODEL_MAX_OUTPUT_TOKENS: '500',
   MODEL_TIMEOUT_SECONDS: '290',
   MODEL_RETRIES: '4',
 };
