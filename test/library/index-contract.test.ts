@@ -142,7 +142,7 @@ describe.skipIf(!hasQdrant)('Qdrant', () => {
     for (const name of Object.keys(files).slice(1)) rmSync(join(folder, name));
     const reopened = await openLibrary({ index: inQdrant(prefix) }, home);
     onTestFinished(reopened.close);
-    await reopened.library.sync(folder);
+    await reopened.library.sync(folder, { allowRemoval: true });
     expect((await rest('GET', `/${prefix}-words`)).points_count).toBe(1);
   });
 
