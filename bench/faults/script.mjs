@@ -24,7 +24,11 @@ const MOST_REPEATS = 6;
 export function writeQuestions(count, random) {
   const questions = [];
   for (let index = 0; index < count; index++) {
-    const repeatable = questions.slice(-30).filter((each) => each.isRepeatable && each.repeats < MOST_REPEATS);
+    // A recent question is still on its card. An old one has been decided, and may have a standing answer.
+    const earlier = random.chance(0.5)
+      ? questions.slice(-30)
+      : questions.slice(-600, -300).filter((each) => each.standing);
+    const repeatable = earlier.filter((each) => each.isRepeatable && each.repeats < MOST_REPEATS);
     if (repeatable.length > 0 && random.chance(0.12)) {
       const first = random.pick(repeatable);
       first.repeats++;

@@ -1,7 +1,8 @@
-import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { inject } from 'vitest';
-import { filesUnder } from '../../src/audit/files.js';
+
 import { packagePath } from '../../src/domain/package-path.js';
 
 /** An empty folder that is removed when the run ends. */
@@ -9,8 +10,12 @@ export const scratch = () => mkdtempSync(join(inject('scratchRoot'), 'test-'));
 
 /** Those of the words that stand, in any case, in the bytes of any file under the folder. */
 export function wordsFoundIn(folder: string, words: string[]) {
-  const contents = filesUnder(folder).map((name) => readFileSync(join(folder, name), 'utf8').toLowerCase());
-  return words.filter((word) => contents.some((content) => content.includes(word.toLowerCase())));
+  // By another process: closing a file here would drop the locks that SQLite holds on it.
+  return words.filter((word) => {
+    const { status, stderr } = spawnSync('grep', ['-rqiFa', '--', word, folder], { encoding: 'utf8' });
+    if (status !== 0 && status !== 1 && !stderr.includes('No such file')) throw new Error(`grep failed: ${stderr}`);
+    return status === 0;
+  });
 }
 
 /** Outside data beside the checkout. Tests that read it use `skipIf(!hasShared)`. */
