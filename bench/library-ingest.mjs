@@ -29,8 +29,9 @@ const ours = await withLibrary(join(scratch, 'home'), embedder, async (library) 
   const peak = watchMemory();
   const delay = monitorEventLoopDelay({ resolution: 5 });
   delay.enable();
-  const reading = await seconds(() => library.sync(folder));
-  const total = reading + (await seconds(() => library.embedPending()));
+  const reading = await seconds(() => library.sync(folder, { ocrLater: true }));
+  const embedded = reading + (await seconds(() => library.embedPending()));
+  const total = embedded + (await seconds(() => library.reread()));
   delay.disable();
   const pages = library
     .shelf()
@@ -39,7 +40,8 @@ const ours = await withLibrary(join(scratch, 'home'), embedder, async (library) 
   const stall = (nanoseconds) => (nanoseconds / 1e6).toFixed(0);
   console.log(`${names.length} files, ${pages} pages, ${questions.length} questions`);
   console.log(`Countersign: keyword search after ${reading.toFixed(1)} s (${(pages / reading).toFixed(0)} pages/s)`);
-  if (embedder) console.log(`  ${(await library.health()).passages} passages embedded after ${total.toFixed(1)} s`);
+  if (embedder) console.log(`  ${(await library.health()).passages} passages embedded after ${embedded.toFixed(1)} s`);
+  console.log(`  the words in pictures read after ${total.toFixed(1)} s (${(pages / total).toFixed(0)} pages/s)`);
   console.log(`  peak memory ${peak()} MB, with the model's processes`);
   console.log(`  event-loop delay p99 ${stall(delay.percentile(99))} ms, longest ${stall(delay.max)} ms`);
   console.log(`  hit@5 ${(await scoreRetrieval(questions, library.shelf())).hit[5].toFixed(3)}`);

@@ -59,6 +59,7 @@ export class Library implements Archive {
   /** The documents and readings that links were last looked for among. */
   private linksSoughtIn = '';
   private hasReread = false;
+  private readonly unreadable = new Set<string>();
   private readonly closing = new AbortController();
   private readonly queues = { ingest: Promise.resolve(), embed: Promise.resolve() };
 
@@ -119,14 +120,13 @@ export class Library implements Archive {
     });
   }
 
-  /** After an upgrade, reads each document again. It is no new version, and search goes on working meanwhile. */
+  /** Reads documents again, after an upgrade or for their pictures. It is no new version, and search goes on working meanwhile. */
   reread(options: WorkOptions = {}): Promise<void> {
     return this.enqueue('embed', options, async (signal) => {
-      if (this.hasReread) return;
       const { store, index, embedder } = this.parts;
       // An earlier run may have been killed between storing a document and cataloguing it.
-      updateCatalogue(this.parts);
-      await rereadOutdated(this.parts, { ...options, signal }, async (sha256) => {
+      if (!this.hasReread) updateCatalogue(this.parts);
+      await rereadOutdated({ ...this.parts, unreadable: this.unreadable }, { ...options, signal }, async (sha256) => {
         const versions = [store.version(sha256) ?? []].flat();
         if (embedder) await embedVersions({ ...this.parts, embedder }, versions, { signal });
         await index.include(versions);

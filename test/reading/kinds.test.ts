@@ -8,7 +8,7 @@ import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { messageOf } from '../../src/domain/errors.js';
 import { readFile } from '../../src/library/read/read-file.js';
-import { libraryOf } from '../support/library.js';
+import { libraryOf, writeFiles } from '../support/library.js';
 import { paragraph, pictureOf, run, slide, word, workbook, xml } from '../support/office.js';
 import { lines, type Piece, pdf } from '../support/pdf.js';
 import { analyseFile } from '../support/tables.js';
@@ -216,6 +216,31 @@ it.skipIf(GlobalFonts.families.length === 0)('reads the words in a picture, alon
   expect(await textOf('a.png', picture)).toContain('rent is 2,400');
   expect(await textOf('a.docx', word(body, { image: ['image1.png', picture] }))).toContain('rent is 2,400');
 });
+
+it.skipIf(GlobalFonts.families.length === 0)(
+  'can index text at once and its pictures later, as no new version',
+  async () => {
+    const picture = pictureOf('The locker rent is 2,400 a year.');
+    const prose = paragraph(
+      run('A locker is let for a year at a time, and its key stays with the customer. '.repeat(3)),
+    );
+    const body = prose + drawing('<pic:pic><pic:blipFill><a:blip r:embed="image"/></pic:blipFill></pic:pic>');
+    const { library, folder, events } = await libraryOf({});
+    writeFiles(folder, { 'lease.docx': word(body, { image: ['image1.png', picture] }), 'scan.png': picture });
+    await library.sync(folder, { ocrLater: true });
+    expect(library.shelf().page('scan.png', 1).text).toContain('rent is 2,400');
+    expect(library.shelf().page('lease.docx', 1)).toMatchObject({
+      text: expect.stringContaining('key stays'),
+      unread: ['a picture'],
+    });
+    await library.reread();
+    expect(await library.shelf().search('locker rent', { k: 1, doc: 'lease.docx' })).toMatchObject([
+      { text: expect.stringContaining('2,400') },
+    ]);
+    expect(library.shelf().document('lease.docx').unread).toBeUndefined();
+    expect(events().at(-1)).toMatchObject({ type: 'document.updated', data: { reread: true } });
+  },
+);
 
 it('says what it left unread: at ingest, in the list, and on the page', async () => {
   const { results, shelf } = await libraryOf({

@@ -152,8 +152,8 @@ export class Bot {
     const rescanMs = settings.RESCAN_SECONDS * 1000;
     jobs.repeat(pace.tick, () => queue.recover());
     scheduleDeskJobs(jobs, slack, key, pace.tick);
-    jobs.repeat(rescanMs, () => library.reread({ signal: jobs.signal }));
     jobs.repeat(rescanMs, () => library.embedPending({ signal: jobs.signal }));
+    jobs.repeat(rescanMs, () => library.reread({ signal: jobs.signal }));
     jobs.repeatLater(rescanMs, () => this.rescan(researcher, slack));
     // After a part, the whole is verified at once, behind the bot's work.
     if (recent) jobs.repeat(settings.VERIFY_SECONDS * 1000, () => verifyRecord(upkeep));
@@ -272,6 +272,7 @@ export class Bot {
   private async rescan({ library }: OpenResearcher, { desk }: SlackConnection): Promise<void> {
     await library.sync(docsFolder(this.env), {
       except: unwantedSamples(this.env),
+      ocrLater: true,
       signal: this.jobs.signal,
       onResult: ({ doc, status, pages, message }) => {
         if (status === 'indexed') this.log.info({ doc, pages, note: message || undefined }, 'indexed');

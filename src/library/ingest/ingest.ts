@@ -48,7 +48,6 @@ export class Ingest {
   private readonly scans: PlannedFile[] = [];
   private origins: Origins | undefined;
   private readonly published: readonly Entry[];
-  private scanning = 0;
   private total = 0;
 
   constructor(
@@ -79,7 +78,7 @@ export class Ingest {
     const files = plan.files.toSorted((a, b) => b.size - a.size);
     const jobs = [...files.map((file) => () => this.file(file)), ...urls.map((url) => () => this.url(url))];
     await this.work(jobs);
-    await this.work(this.scans.map((file) => () => this.file(file, 'with OCR')));
+    await this.work(this.scans.map((file) => () => this.file(file, true)));
     this.holdLargeRemoval(targets, before.length);
     await this.removeVanished();
     if (plan.folders.length > 0) await this.parts.workers.run('addSightings', plan.folders);
@@ -116,13 +115,16 @@ export class Ingest {
   }
 
   /** Null for a scan that is put off. */
-  private async file(file: PlannedFile, ocr?: 'with OCR'): Promise<IngestResult | null> {
+  private async file(file: PlannedFile, ocr = !this.options.ocrLater): Promise<IngestResult | null> {
     const { place, entry } = file;
     if (!isReadable(place.path)) {
       return { doc: place.path, status: file.named ? 'failed' : 'skipped', pages: 0, message: unreadable(place.path) };
     }
-    const digest = this.remembered(file) ?? (await this.digest(file, ocr !== undefined));
-    if ('awaitsOcr' in digest) return this.scan(file);
+    const digest = this.remembered(file) ?? (await this.digest(file, ocr));
+    if ('awaitsOcr' in digest) {
+      this.scans.push(file);
+      return null;
+    }
     if ('problem' in digest) {
       const isIncidental = formatOf(place.path)?.incidental && !file.named && !entry;
       return { ...failure(place.path, digest.problem, entry), status: isIncidental ? 'skipped' : 'failed' };
@@ -130,16 +132,6 @@ export class Ingest {
     const moved = entry ?? [...this.vanished].find((gone) => gone.info.sha256 === digest.sha256);
     if (moved) this.vanished.delete(moved);
     return this.admit(place, digest, moved);
-  }
-
-  /** OCR takes seconds a page, so one thread is kept free of it until the other files are searchable. */
-  private async scan(file: PlannedFile): Promise<IngestResult | null> {
-    if (this.scanning + 1 >= this.parts.workers.threads) {
-      this.scans.push(file);
-      return null;
-    }
-    this.scanning++;
-    return this.file(file, 'with OCR').finally(() => this.scanning--);
   }
 
   /** What came of the file last time, if it has not been touched since. */

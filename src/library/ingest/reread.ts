@@ -12,26 +12,31 @@ interface Parts {
   store: Store;
   workers: Workers;
   warn(message: string): void;
+  /** The hashes of those that failed, which are not tried again until the next start. */
+  unreadable: Set<string>;
 }
 
 /**
- * Reads again, from its original, each document that an older reader indexed. Until its turn comes, or if it can no
- * longer be read, a document keeps the text that it has. One thread is left free for new files.
+ * Reads again, from its original, each document that an older reader indexed or whose pictures await OCR. Until its
+ * turn comes, or if it can no longer be read, a document keeps the text that it has. One thread is left free for new files.
  */
 export async function rereadOutdated(
   parts: Parts,
   { signal, onProgress }: WorkOptions,
   afterEach: (sha256: string) => Promise<void>,
 ): Promise<void> {
-  const { catalogue, store, workers, warn } = parts;
-  const outdated = store.readBefore(READER_VERSION);
-  const entries = catalogue.entries().filter(({ info }) => outdated.delete(info.sha256));
+  const { catalogue, store, workers, warn, unreadable } = parts;
+  const outdated = store.outdated();
+  const entries = catalogue
+    .entries()
+    .filter(({ info }) => outdated.delete(info.sha256) && !unreadable.has(info.sha256));
   let done = 0;
   await inParallel(entries, Math.max(1, workers.threads - 1), async ({ info: { doc, sha256 } }) => {
     try {
       await workers.run('reread', { name: doc, sha256 }, signal);
     } catch (error) {
       signal?.throwIfAborted();
+      unreadable.add(sha256);
       warn(`${doc} could not be read again, and keeps its earlier text: ${messageOf(error)}`);
     }
     updateCatalogue(parts, sha256);

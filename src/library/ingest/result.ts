@@ -24,6 +24,11 @@ export interface WorkOptions {
 export interface SyncOptions extends WorkOptions {
   /** Paths in the folder to treat as if they were not there. */
   except?: readonly string[];
+  /**
+   * OCR takes seconds a page. With this, scans are read last, and any other document is indexed at once with its
+   * pictures named as unread, until `reread` gets to them.
+   */
+  ocrLater?: boolean;
   onResult?: (result: IngestResult) => void;
 }
 

@@ -4,7 +4,8 @@ import { workerData } from 'piscina';
 import { messageOf, PlainError } from '../../domain/errors.js';
 import { sha256 as hashOf } from '../../domain/hash.js';
 import { formatOf } from '../read/formats.js';
-import type { Reading } from '../read/reading.js';
+import { LONGEST_STAMP, UNREAD } from '../read/page-text.js';
+import type { Reading, ReadPage } from '../read/reading.js';
 import { openDatabase } from '../store/database.js';
 import { type Sighting, Store } from '../store/store.js';
 import { failureStamp, READER_VERSION, type Summary } from '../store/version.js';
@@ -23,16 +24,22 @@ async function digest(name: string, bytes: Uint8Array, { ocr = true, replacesOld
   const sha256 = hashOf(bytes);
   const format = formatOf(name)?.name ?? '';
   let summary = store.summary(sha256, format);
-  if (!summary || (replacesOlder && summary.reader !== READER_VERSION)) {
+  if (!summary || (replacesOlder && (summary.reader !== READER_VERSION || summary.awaitsOcr))) {
     const { readFile } = await import('../read/read-file.js');
     const reading = await readFile(name, bytes, { ocr }).catch((error: unknown) => messageOf(error));
     if (typeof reading === 'string') return { problem: reading };
-    if (reading.awaitsOcr) return { problem: 'It awaits OCR.', awaitsOcr: true };
+    // The first page gives the title and the status, so a document is not listed without it.
+    if (reading.awaitsOcr && reading.pages.slice(0, 1).some(isScan))
+      return { problem: 'It awaits OCR.', awaitsOcr: true };
     if (reading.pages.every((page) => page.text.trim() === '')) return { problem: noText(reading) };
     summary = writer.addVersion(sha256, format, reading);
   }
   await keepOriginal(home, sha256, bytes);
   return { sha256, summary };
+}
+
+function isScan({ text, unread = [] }: ReadPage): boolean {
+  return text.length <= LONGEST_STAMP && unread.includes(UNREAD.picture);
 }
 
 function noText({ pages }: Reading): string {
@@ -63,7 +70,7 @@ export async function digestBytes({ name, chunks }: { name: string; chunks: Uint
   return digest(name, Buffer.concat(chunks));
 }
 
-/** Reads a version again from its original, when library.db has lost it or has an older reader's text. */
+/** Reads a version again from its original, when library.db has lost it or its text is outdated. */
 export async function reread({ name, sha256 }: { name: string; sha256: string }): Promise<void> {
   const result = await digest(name, await readCheckedOriginal(home, sha256), { replacesOlder: true });
   if ('problem' in result) throw new PlainError(result.problem);

@@ -37,6 +37,9 @@ export const UNREAD = {
   illegible: 'marks that OCR could not make out',
 } as const;
 
+/** A scan may carry this much real text: a stamp, a page number or a scanner's name. */
+export const LONGEST_STAMP = 120;
+
 /** The status that a page header, footer or watermark gives. There the word alone is enough, but for a demand draft. */
 export function statusInMargins(lines: string[]): DocumentStatus | null {
   const stamps = lines.map((line) => line.replace(/\b(?:demand|bank(?:er)?'?s?) drafts?\b/gi, ''));

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { LinkClues } from '../links/clues.js';
 import { toUint32s } from './blobs.js';
-import type { Summary, Version } from './version.js';
+import { IS_OUTDATED, type Summary, type Version } from './version.js';
 
 export interface StoredPage {
   text: string;
@@ -72,7 +72,7 @@ export class Store {
          WHERE version = ? AND ordinal BETWEEN ? AND ? AND vector IS NULL`,
       ),
       earlierPages: value<string>('SELECT text FROM earlier_pages WHERE sha256 = ? AND page = ? ORDER BY rowid DESC'),
-      readBefore: value<string>(`SELECT sha256 FROM versions WHERE ifnull(summary ->> 'reader', 0) < ?`),
+      outdated: value<string>(`SELECT sha256 FROM versions WHERE ${IS_OUTDATED}`),
       sighting: row<Sighting>('SELECT stamp, sha256, problem FROM sightings WHERE source = ?'),
     };
   }
@@ -128,9 +128,9 @@ export class Store {
     return this.sql.earlierPages.all(sha256, page);
   }
 
-  /** The hashes of the versions that a reader older than this one indexed. */
-  readBefore(reader: number): Set<string> {
-    return new Set(this.sql.readBefore.all(reader));
+  /** The hashes of the versions that are to be read again. */
+  outdated(): Set<string> {
+    return new Set(this.sql.outdated.all());
   }
 
   /** Each page's headings. Of a version with no outline, only those that open a passage are known. */

@@ -5,6 +5,9 @@ import type { Vocabulary } from './postings.js';
 /** Raise it when reading, splitting or terms change: every document is then read again in the background. */
 export const READER_VERSION = 1;
 
+/** In SQL, of a row of `versions`: an older reader indexed it, or its pictures still await OCR. */
+export const IS_OUTDATED = `(ifnull(summary ->> 'reader', 0) < ${READER_VERSION} OR summary ->> 'awaitsOcr' IS 1)`;
+
 /** A file that failed is remembered under this, so that a newer reader tries it again. */
 export function failureStamp(stamp: string): string {
   return `${stamp} reader ${READER_VERSION}`;

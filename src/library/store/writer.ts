@@ -9,7 +9,7 @@ import { toBlob } from './blobs.js';
 import { invert, wordCount } from './postings.js';
 import type { Sighting } from './store.js';
 import { quantise, signsOf } from './vectors.js';
-import { READER_VERSION, type Summary } from './version.js';
+import { IS_OUTDATED, READER_VERSION, type Summary } from './version.js';
 
 export interface NewVector {
   hash: Uint8Array;
@@ -20,7 +20,7 @@ export interface NewVector {
 export class StoreWriter {
   constructor(private readonly db: Database) {}
 
-  /** A document is stored whole or not at all. It takes the place of an older reader's reading of the same bytes. */
+  /** A document is stored whole or not at all. It takes the place of an outdated reading of the same bytes. */
   addVersion(sha256: string, format: string, reading: Reading): Summary {
     const summary = summarise(reading);
     const passages = analyse(reading.pages).map((passage) => ({ ...passage, hash: gistHash(gistOf(passage)) }));
@@ -80,9 +80,9 @@ export class StoreWriter {
 
   private retireOtherReading(sha256: string, format: string, { pages }: Reading): void {
     const id = this.db
-      .prepare(`SELECT id FROM versions WHERE sha256 = ? AND (format != ? OR ifnull(summary ->> 'reader', 0) < ?)`)
+      .prepare(`SELECT id FROM versions WHERE sha256 = ? AND (format != ? OR ${IS_OUTDATED})`)
       .pluck()
-      .get(sha256, format, READER_VERSION);
+      .get(sha256, format);
     if (id === undefined) return;
     const earlier = this.db.prepare<unknown[], { page: number; text: string }>(
       'SELECT page, text FROM pages WHERE version = ?',

@@ -1,6 +1,6 @@
 import type { PDFPageProxy } from 'pdfjs-dist';
 import type { Attachment } from '../attachments.js';
-import { UNREAD } from '../page-text.js';
+import { LONGEST_STAMP, UNREAD } from '../page-text.js';
 import { overlayOf, withEntries } from './annotations.js';
 import type { Fragment } from './fragment.js';
 import { type Box, boxOf, contains, DOWNWARDS, heightOf, turned, widthOf } from './geometry.js';
@@ -12,8 +12,6 @@ import { markStruck, sortBySight } from './seen.js';
 import { taggedTables } from './tagged-tables.js';
 import { fragmentsOf } from './words.js';
 
-/** A scan may carry this much real text: a stamp, a page number or a scanner's name. */
-const LONGEST_STAMP = 120;
 /** Letters turned into outlines make many more shapes than a border does. */
 const FEWEST_OUTLINES = 15;
 /** The share of a page's height, at its head and at its foot, that holds a letterhead, a header or a footer. */
