@@ -22,6 +22,6 @@ export function skip(call: ToolCall): Step {
   return failedStep(toolName(call), {}, `Not run: make at most ${MAX_CALLS_IN_A_REPLY} calls in one reply.`);
 }
 
-export function toolName(call: ToolCall): string {
+function toolName(call: ToolCall): string {
   return call.name.slice(0, MAX_NAME_CHARACTERS).toWellFormed();
 }

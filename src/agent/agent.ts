@@ -4,15 +4,12 @@ import type { Shelf } from '../library/shelf.js';
 import type { Chat, ToolCall } from '../models/chat.js';
 import { LAST_REPLY, withContext } from '../models/markup.js';
 import { TOOL_DEFINITIONS } from '../tools/toolbox.js';
-import { act, MAX_CALLS_IN_A_REPLY, skip, toolName } from './act.js';
+import { act, MAX_CALLS_IN_A_REPLY, skip } from './act.js';
 import { describeCoverage, describeLinks } from './cautions.js';
 import { type Outcome, outcomeOf, outOfSteps } from './outcome.js';
 import { type Briefing, openingMessages, revisionRequest, systemPrompt } from './prompt.js';
 
 export type { Briefing, Outcome };
-
-/** `tool` is as the model wrote it, so it may name no real tool. */
-export type AgentEvent = { type: 'tool_started'; tool: string } | { type: 'tool_finished'; step: Step };
 
 export interface Assignment {
   chat: Chat;
@@ -24,7 +21,7 @@ export interface Assignment {
   briefing: Briefing;
   maxSteps: number;
   /** If it throws, the run ends with that error. */
-  onEvent: (event: AgentEvent) => void;
+  onStep: (step: Step) => void;
 }
 
 export interface Research {
@@ -37,7 +34,7 @@ export interface Research {
 
 /** Reason, act, observe. The conversation is only ever appended to, since providers bind their reasoning to it. */
 export function startResearch(assignment: Assignment): Research {
-  const { chat, shelf, question, history, context, briefing, maxSteps, onEvent } = assignment;
+  const { chat, shelf, question, history, context, briefing, maxSteps, onStep } = assignment;
   const system = systemPrompt(briefing, maxSteps);
   const messages = openingMessages(history, context ? withContext(question, context) : question);
   const steps: Step[] = [];
@@ -63,10 +60,9 @@ export function startResearch(assignment: Assignment): Research {
   }
 
   async function take(call: ToolCall): Promise<Step> {
-    onEvent({ type: 'tool_started', tool: toolName(call) });
     const step = await act(call, steps, { shelf, chat, calendar: briefing.calendar });
     steps.push(step);
-    onEvent({ type: 'tool_finished', step });
+    onStep(step);
     return step;
   }
 

@@ -1,7 +1,7 @@
 import { linkNote, listPages, type Passage } from '../domain/documents.js';
+import { plural } from '../domain/plural.js';
 import type { Step } from '../domain/research.js';
 import type { Shelf } from '../library/shelf.js';
-import { countOf } from '../tools/reading/excerpts.js';
 
 /** The asker will take the answer to be complete. */
 const WANTS_ALL =
@@ -44,7 +44,7 @@ export function describeCoverage({ question, draft, steps: all, shelf }: Answer)
     if (steps.some(({ tool, coverage }) => tool === 'compare_documents' && coverage?.of.includes(doc))) return [];
     const own = read.filter((passage) => passage.doc === doc);
     const whole = pagesOf(own.filter(({ page, text }) => shelf.page(doc, page ?? 1).text.trim() === text.trim()));
-    if (whole.length === pages) return wantsAll ? [`I read all of ${doc} (${countOf(pages, 'page')}).`] : [];
+    if (whole.length === pages) return wantsAll ? [`I read all of ${doc} (${plural(pages, 'page')}).`] : [];
     const partly = pagesOf(own).filter((page) => !whole.includes(page));
     const amounts = [
       whole.length > 0 && `${listPages(whole)} in full`,
@@ -52,7 +52,7 @@ export function describeCoverage({ question, draft, steps: all, shelf }: Answer)
     ];
     const search = searched.has(doc) ? ' I searched all of it for exact words.' : '';
     return [
-      `Of the ${countOf(pages, 'page')} of ${doc}, I read ${amounts.filter(Boolean).join(' and ') || 'none'}.${search}`,
+      `Of the ${plural(pages, 'page')} of ${doc}, I read ${amounts.filter(Boolean).join(' and ') || 'none'}.${search}`,
     ];
   });
   const more = lines.length > MAX_DOCUMENTS ? [`And likewise for ${lines.length - MAX_DOCUMENTS} more.`] : [];
@@ -65,7 +65,7 @@ function describeComparisons(steps: readonly Step[]): string[] {
   return [...new Set(compared.map(({ of }) => of.join(' with ')))].map((pair) => {
     const calls = compared.filter(({ of }) => of.join(' with ') === pair);
     const [total, seen] = [calls[0]?.differences ?? 0, new Set(calls.flatMap(({ shown = [] }) => shown)).size];
-    const amount = seen === total ? `all ${countOf(total, 'difference')}` : `${seen} of the ${total} differences`;
+    const amount = seen === total ? `all ${plural(total, 'difference')}` : `${seen} of the ${total} differences`;
     return `I compared ${pair} and ${total === 0 ? 'found no difference' : `read ${amount}`}.`;
   });
 }

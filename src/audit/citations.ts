@@ -1,11 +1,9 @@
 import type { Passage } from '../domain/documents.js';
 import type { RecordedEvent } from '../domain/events.js';
 
-/** Each passage that any version of a case's draft cited, once. */
+/** Each passage that any version of a case's answer cited, once. */
 export function citedIn(events: readonly RecordedEvent[]): Passage[] {
-  const cited = events.flatMap((event) =>
-    event.type === 'draft.checked' || event.type === 'draft.edited' ? event.data.evidence.cited : [],
-  );
+  const cited = events.flatMap(({ data }) => ('evidence' in data ? data.evidence.cited : []));
   return cited.filter((passage, index) => index === cited.findIndex((other) => isSame(passage, other)));
 }
 

@@ -42,7 +42,10 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
     shortcut && `It is about message ${shortcut.ts} in ${shortcut.channel}.`,
     attachments.length > 0 && `Attachments: ${attachments.join(', ')}`,
   ],
-  'case.identified': ({ askerName, channelName }) => [`Identified as ${askerName}, in ${channelName}`],
+  'case.identified': ({ askerName, channelName, mentions = [] }) => [
+    `Identified as ${askerName}, in ${channelName}`,
+    mentions.map(({ id, name }) => `${id} is ${name}`).join('\n'),
+  ],
   'case.declined': ({ cause, message }) => [`Declined (${words(cause)})`, message],
   'case.started': ({ policy }) => [`Research began under policy ${policy.slice(0, 12)}`],
   'case.screened': ({ delivery }) => [`Question screened; replies go ${DELIVERIES[delivery]}`],

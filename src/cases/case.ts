@@ -103,12 +103,15 @@ export type Case = CaseEvents['case.asked'] & {
   askedAt: string;
   asker: Person;
   channelName: string;
+  mentions: NonNullable<CaseEvents['case.identified']['mentions']>;
   /** The version of the policy that it ran under. */
   policy: string | null;
   /** Runs begun, less those that a clean shutdown gave back. */
   attempts: number;
   /** Where its screening or its tier sends the answer. Null until the question is screened. */
   delivery: Delivery | null;
+  /** The tier that its question alone was screened into, which outlasts a run that fails. */
+  screenedAs: string | null;
   usage: Usage;
   /** What came with the question's message. */
   files: Attachment[];
@@ -207,9 +210,19 @@ export function goesPrivately(c: Case): boolean {
   return c.delivery === 'private' && !c.direct;
 }
 
-/** Whether the question may mean more than its words: it has files, is a reply, or follows on from another. */
+/** Its own, even ones that came late, or its thread's. */
+export function hasFiles({ attachments, files, context }: Case): boolean {
+  return attachments.length + files.length + (context?.files.length ?? 0) > 0;
+}
+
+/** Whether the question may mean more than its words: it has files or replies, or follows on from something. */
 export function hasOwnContext(c: Case): boolean {
-  return c.attachments.length + c.files.length > 0 || c.thread !== messageTs(c) || c.continues !== undefined;
+  return hasFiles(c) || c.thread !== messageTs(c) || c.continues !== undefined || c.queried === true;
+}
+
+/** The question as its asker saw it, since Slack sends a mention as a bare id. */
+export function withNames({ question, mentions }: Case): string {
+  return mentions.reduce((text, { id, name }) => text.replaceAll(id, () => name), question);
 }
 
 /** What every answer says about who wrote it. */

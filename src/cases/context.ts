@@ -11,7 +11,7 @@ import { listPages } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
 import { sha256 } from '../domain/hash.js';
 import { type AttachedFile, attachFiles } from '../library/attached-shelf.js';
-import { readOffThread } from '../library/read/off-thread.js';
+import { queryOffThread, readOffThread } from '../library/read/off-thread.js';
 import type { Shelf } from '../library/shelf.js';
 import { type Case, messageTs, repliesOf } from './case.js';
 import { keepFile, loadFile } from './files.js';
@@ -20,6 +20,8 @@ import { earlierInThread, isTakenBack, quotedBy } from './thread.js';
 
 /** How much of a thread the model is given: its opening message, and then the latest. */
 export const THREAD_LIMITS = { messages: 30, characters: 12_000, ofOne: 3000 };
+
+const SCREENED = { sheets: 5, rows: 50 };
 
 export interface PostedMessage extends ThreadMessage {
   files: Attachment[];
@@ -80,25 +82,43 @@ export async function gatherContext(
     unread: [...unread, ...thread.unread],
   };
   try {
+    const texts = [
+      ...context.messages.map(({ author, text }) => {
+        return { kind: 'message' as const, name: `a message from ${author}`, pages: [text] };
+      }),
+      ...(await Promise.all(named.map(screenedText))),
+    ];
     signal.throwIfAborted();
     if (c.context || Object.values(context).some((list) => list.length > 0)) {
       const quotes = quotedBy(cases, c);
       cases.record(c.id, { type: 'case.context_added', data: { ...context, quotes } });
     }
+    return { context, shelf: attached ?? shelf, texts, close };
   } catch (error) {
     close();
     throw error;
   }
-  const texts = [
-    ...context.messages.map(({ author, text }) => {
-      return { kind: 'message' as const, name: `a message from ${author}`, pages: [text] };
-    }),
-    ...named.map(({ doc, reading, forwarded }) => {
-      const pages = reading.pages.map(({ text }) => text);
-      return { kind: forwarded ? ('message' as const) : ('file' as const), name: `the attachment ${doc}`, pages };
-    }),
-  ];
-  return { context, shelf: attached ?? shelf, texts, close };
+}
+
+/** A table's pages list only its words, and a run of amounts can be the whole matter, so its first rows are added. */
+async function screenedText({
+  doc,
+  sha256,
+  bytes,
+  reading,
+  forwarded,
+}: Opened & { doc: string }): Promise<ContextText> {
+  const { sheets, pages } = reading;
+  const rows = sheets.slice(0, SCREENED.sheets).map(({ name }) => {
+    const query = { operation: 'list', n: SCREENED.rows, ...(sheets.length > 1 && { sheet: name }) } as const;
+    return queryOffThread({ doc, sha256, sheets }, async () => bytes, query).catch((error: unknown) => {
+      // The model cannot list them either.
+      if (error instanceof PlainError) return '';
+      throw error;
+    });
+  });
+  const texts = [...(await Promise.all(rows)), ...pages.map(({ text }) => text)];
+  return { kind: forwarded ? 'forwarded' : 'file', name: `the attachment ${doc}`, pages: texts };
 }
 
 async function readMessages({ cases, source, c }: Gathering): Promise<{ messages: PostedMessage[]; unread: string[] }> {
@@ -185,7 +205,9 @@ async function openFile({ cases, source, c, earlier, signal }: Gathering, { file
   const known = [c, ...earlier]
     .flatMap(({ context }) => context?.files ?? [])
     .find((kept) => kept.id === file.id && kept.keptBy === keptBy);
-  if (known) return { ...about, sha256: known.sha256, keptBy: known.keptBy, ...(await loadFile(home, known)) };
+  const isDeleted = 'state' in file && file.state === 'deleted';
+  if (known && !isDeleted)
+    return { ...about, sha256: known.sha256, keptBy: known.keptBy, ...(await loadFile(home, known)) };
 
   const { name, bytes } =
     'text' in file ? { name: file.name, bytes: Buffer.from(file.text) } : await source.download(file, { signal });

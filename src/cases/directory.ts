@@ -29,6 +29,18 @@ export interface Directory {
   people(ids: readonly string[]): Promise<string[]>;
 }
 
+const MOST_MENTIONS = 10;
+
+/** Names for the ids in a text. One that cannot be looked up stays an id, and so does a private channel. */
+export async function findMentions(directory: Directory, text: string): Promise<Case['mentions']> {
+  const ids = [...new Set(text.match(/(?:@[UW]|#[CG])[A-Z\d]{6,}\b/g))].slice(0, MOST_MENTIONS);
+  const lookUp = async (id: string): Promise<Case['mentions']> => {
+    const found = await (id.startsWith('@') ? directory.member(id.slice(1)) : directory.channel(id.slice(1)));
+    return 'private' in found && found.private ? [] : [{ id, name: id.charAt(0) + found.name }];
+  };
+  return (await Promise.all(ids.map((id) => lookUp(id).catch(() => [])))).flat();
+}
+
 /** A tier that the policy no longer has counts as its highest. A case with no tier belongs to its first. */
 export function tierNamed({ tiers }: Policy, name: string | null | undefined): Tier {
   if (!name) return tiers[0];

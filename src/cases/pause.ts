@@ -27,3 +27,9 @@ export class Pause {
     return mode === 'answer_nothing' || (mode === 'hold_all' && !c.hold);
   }
 }
+
+/** The mode in force, or during a pause, the one that resuming goes back to. */
+export function runningMode(ledger: Pick<Ledger, 'eventsAfter'>): PauseMode {
+  const changes = ledger.eventsAfter(0, ['pause.changed']);
+  return changes.findLast(({ data }) => data.mode !== 'answer_nothing')?.data.mode ?? 'off';
+}

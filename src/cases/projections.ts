@@ -12,7 +12,7 @@ import { transition } from './transition.js';
 const cases: Projection<Case> = {
   table: 'cases',
   // The body is the whole `Case`, so a change to its fields or to the fold raises this too.
-  version: 4,
+  version: 5,
   schema: `
     CREATE TABLE cases (
       seq INTEGER PRIMARY KEY,
@@ -87,7 +87,7 @@ const citations: Projection<Case> = {
 
 const reviews: Projection<Case> = {
   table: 'reviews',
-  version: 4,
+  version: 5,
   schema: `
     CREATE TABLE reviews (
       review TEXT NOT NULL,
@@ -107,7 +107,7 @@ const reviews: Projection<Case> = {
       case_id: c.id,
       cause,
       opened_at: openedAt,
-      open: closed ? 0 : 1,
+      open: closed || c.erased ? 0 : 1,
     })),
 };
 

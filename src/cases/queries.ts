@@ -2,7 +2,7 @@ import type { Statement } from 'better-sqlite3';
 import { PlainError } from '../domain/errors.js';
 import type { Step } from '../domain/research.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { type Case, type CaseState, lastChangedAt, TERMINAL } from './case.js';
+import { type Case, type CaseState, lastChangedAt, repliesOf, resubmittedTs, TERMINAL } from './case.js';
 import { likeliest, USES_A_WORD } from './likeness.js';
 import { questionKey } from './same-question.js';
 
@@ -49,6 +49,18 @@ export class CaseQueries {
 
   forMessage(channel: string, ts: string): Case | null {
     return this.where('channel = ? AND ts = ?', channel, ts)[0] ?? null;
+  }
+
+  /** The message's case and each resubmission of it, oldest first. */
+  submissionsOf(channel: string, ts: string): Case[] {
+    const c = this.forMessage(channel, ts);
+    return c ? [c, ...this.submissionsOf(channel, resubmittedTs(ts))] : [];
+  }
+
+  /** Cases that may yet be decided, now or once resubmitted, and that have this message as a reply to compliance. */
+  undecidedWithReply(ts: string): Case[] {
+    const found = this.where(`state IN ('held', 'expired') AND instr(body, ?)`, JSON.stringify(ts));
+    return found.filter((c) => repliesOf(c).some((reply) => reply.ts === ts && reply.change !== 'deleted'));
   }
 
   /** Oldest first. */
@@ -156,6 +168,13 @@ export class CaseQueries {
   /** The ids of the cases whose standing answer is in force, and is to be reviewed by this day. */
   standingDueBy(day: string): string[] {
     return this.column('SELECT id FROM standing_answers CROSS JOIN cases USING (seq) WHERE review_on <= ?', day);
+  }
+
+  /** The same, for all that are in force or wait for votes. */
+  standingOrProposed(): string[] {
+    return this.column(
+      `SELECT id FROM standing_answers CROSS JOIN cases USING (seq) WHERE status IN ('in_force', 'proposed')`,
+    );
   }
 
   /** The cases of the standing answers in these tiers that have all these words. Those that need an officer come first. */

@@ -28,7 +28,7 @@ import {
 import type { Policy } from '../policy/policy.js';
 import { dayAtFirm } from '../policy/working-hours.js';
 import { closedCollections } from './admission.js';
-import type { Case } from './case.js';
+import { type Case, withNames } from './case.js';
 import { type ContextSource, type Gathered, gatherContext } from './context.js';
 import { pagesFor } from './files.js';
 import type { CaseStore } from './store.js';
@@ -117,7 +117,10 @@ async function screenAndDraft(
     ...local,
     ...screened.concerns,
     ...screen.checkDraft({ question: c.question, draft, steps }),
-    ...checkDocumentStatus(questionsIn(history, c), evidence.cited),
+    ...checkDocumentStatus(
+      [...history, c].map(({ question }) => question),
+      evidence.cited,
+    ),
     ...(reading ? readerConcerns(reading) : []),
     ...evidenceConcerns(evidence),
   ];
@@ -139,8 +142,9 @@ async function screenAndDraft(
 
 /** Until this is recorded the thread shows no steps, since even a document's name can give a private matter away. */
 function recordScreening({ cases, policy }: Researcher, c: Case, concerns: readonly Concern[]): void {
-  const delivery = concerns.length > 0 ? strictestTier(policy, concerns).delivery : 'thread';
-  cases.recordWithoutSync(c.id, { type: 'case.screened', data: { delivery } });
+  const tier = concerns.length > 0 ? strictestTier(policy, concerns) : null;
+  const data = tier ? { delivery: tier.delivery, tier: tier.name } : { delivery: 'thread' as const };
+  cases.recordWithoutSync(c.id, { type: 'case.screened', data });
 }
 
 async function draftWithFallback(run: Run): Promise<(Drafted & { model: string; notices: string[] }) | Failed> {
@@ -148,7 +152,8 @@ async function draftWithFallback(run: Run): Promise<(Drafted & { model: string; 
   for (const model of run.models) {
     try {
       const drafted = await draftAndRevise(run, model.open(run.context));
-      return drafted.kind === 'failed' ? drafted : { ...drafted, model: fullName(model), notices };
+      if (drafted.kind === 'drafted') return { ...drafted, model: fullName(model), notices };
+      return { ...drafted, failure: { ...drafted.failure, message: [...notices, drafted.failure.message].join(' ') } };
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       notices.push(`The language model could not be used. ${error.message}`);
@@ -164,7 +169,7 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
   const agent = startResearch({
     chat,
     shelf,
-    question: c.question,
+    question: withNames(c),
     history,
     context: c.context,
     briefing: {
@@ -174,10 +179,9 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
       calendar: policy.firm.workingHours,
     },
     maxSteps,
-    onEvent: (event) => {
-      if (event.type !== 'tool_finished') return;
-      cases.recordWithoutSync(c.id, { type: 'tool.called', data: event.step });
-      steps.push(event.step);
+    onStep: (step) => {
+      cases.recordWithoutSync(c.id, { type: 'tool.called', data: step });
+      steps.push(step);
     },
   });
 
@@ -194,8 +198,8 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
   if (revision?.kind !== 'drafted') return first;
   const revised = tidyCitations(revision.draft, steps);
   // Reading the same draft again would only give the reader a second chance to miss its fault.
-  const unchanged = revised === first.draft && steps.length === first.steps.length;
-  return unchanged ? first : checkDraft(run, agent, revised, steps);
+  if (revised !== first.draft) return checkDraft(run, agent, revised, steps);
+  return { ...(await checkDraft({ ...run, readers: [] }, agent, revised, steps)), reading: first.reading };
 }
 
 async function checkDraft(run: Run, agent: Research, draft: string, steps: Step[]): Promise<Drafted> {
@@ -297,7 +301,7 @@ function shelfFor({ library, policy }: Pick<Researcher, 'library' | 'policy'>, c
 /** The words that people supplied, which are unverified. The question is last. */
 function questionsIn(earlier: readonly { question: string }[], c: Case): string[] {
   const said = c.context?.messages.map(({ author, text }) => `${author} wrote: ${text}`) ?? [];
-  return [...earlier.map(({ question }) => question), ...said, c.question];
+  return [...earlier.map(({ question }) => question), ...said, withNames(c)];
 }
 
 function today({ cases, policy }: Pick<Researcher, 'cases' | 'policy'>): string {

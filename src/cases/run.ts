@@ -5,7 +5,7 @@ import { holdCase } from './cards.js';
 import type { Case } from './case.js';
 import { draftOf } from './case.js';
 import type { ContextSource } from './context.js';
-import { type Directory, eligibleFor, reviewChannel, tierNamed } from './directory.js';
+import { type Directory, eligibleFor, findMentions, reviewChannel, tierNamed } from './directory.js';
 import { holdFor, noQuorum } from './holding.js';
 import type { Pause } from './pause.js';
 import { type Researcher, research } from './research.js';
@@ -45,7 +45,7 @@ export async function runCase(runner: Runner, id: string, signal: AbortSignal): 
 
 async function admit({ cases, policy, directory, pause }: Runner, c: Case, signal: AbortSignal): Promise<Case> {
   const lookup = Promise.all([directory.member(c.asker.id), c.direct ? null : directory.channel(c.channel)]);
-  const found = await lookup.catch(() => null);
+  const [found, mentions] = await Promise.all([lookup.catch(() => null), findMentions(directory, c.question)]);
   signal.throwIfAborted();
   if (!found) {
     const message = 'Slack would not tell me who can read this conversation, so I have not answered. Please ask again.';
@@ -54,7 +54,7 @@ async function admit({ cases, policy, directory, pause }: Runner, c: Case, signa
   const [member, channel] = found;
   return cases.ledger.transact(() => {
     const names = { askerName: member.name, channelName: channel?.name ?? 'direct message' };
-    cases.record(c.id, { type: 'case.identified', data: names });
+    cases.record(c.id, { type: 'case.identified', data: { ...names, ...(mentions.length > 0 && { mentions }) } });
     const decline = barred(policy, member, channel) ?? paused(pause) ?? overLimit(cases, policy, c);
     const start: CaseFact = { type: 'case.started', data: { policy: policy.version } };
     return cases.record(c.id, decline ? { type: 'case.declined', data: decline } : start);

@@ -33,7 +33,7 @@ export function isTakenBack({ amended, erased }: Case): boolean {
 
 /**
  * The case that a new direct message continues. After anything but a routine answer, the message must point back at
- * it, or each new question would inherit the last one's hold.
+ * it, or each new question would inherit the last one's hold. So must the wording of a standing answer.
  */
 export function findContinued(cases: CaseStore, user: string, question: string): Case | null {
   const lastWord = (c: Case): string => c.ending?.at ?? c.askedAt;
@@ -44,7 +44,8 @@ export function findContinued(cases: CaseStore, user: string, question: string):
   if (!latest) return null;
   const minutes = (cases.ledger.clock().getTime() - Date.parse(lastWord(latest))) / 60_000;
   if (Math.abs(minutes) > CONTINUES_MINUTES) return null;
-  return latest.release === 'unreviewed' || leansOnThread(question) ? latest : null;
+  if (leansOnThread(question)) return latest;
+  return latest.release === 'unreviewed' && cases.standingFor(question).length === 0 ? latest : null;
 }
 
 /** An earlier question, with its answer if that was released into the thread and still stands. */
@@ -59,7 +60,7 @@ export async function screenedThread(cases: CaseStore, screen: Screen, c: Case):
   const all = earlierInThread(cases, c);
   for (const [index, earlier] of all.entries()) {
     const { question, draft, hold, state } = earlier;
-    const unchecked = !draft && index >= all.length - HISTORY;
+    const unchecked = !draft && !earlier.screenedAs && index >= all.length - HISTORY;
     const screening = unchecked ? await screen.question({ question, thread, chat: null }) : draft?.screening;
     thread.push({
       // One that was taken back keeps its tier, and loses its words.
@@ -68,7 +69,7 @@ export async function screenedThread(cases: CaseStore, screen: Screen, c: Case):
         state === 'released' && !earlier.recovered && (c.direct || !goesPrivately(earlier))
           ? (draft?.text ?? null)
           : null,
-      tier: hold?.tier ?? screening?.tier ?? null,
+      tier: hold?.tier ?? (screening ? screening.tier : earlier.screenedAs),
       ...(hold && { terms: { quorum: hold.quorum, delivery: hold.delivery } }),
     });
   }

@@ -47,9 +47,11 @@ function openCase(event: RecordedEvent<'case.asked'> & { case: string }): Case {
     askedAt: event.at,
     asker: actorOf(event),
     channelName: event.data.channel,
+    mentions: [],
     policy: null,
     attempts: 0,
     delivery: null,
+    screenedAs: null,
     usage: NO_USAGE,
     files: [],
     context: null,
@@ -89,8 +91,10 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
     case 'case.asked':
     case 'source.viewed':
       return {};
-    case 'case.identified':
-      return { asker: { id: c.asker.id, name: event.data.askerName }, channelName: event.data.channelName };
+    case 'case.identified': {
+      const { askerName, channelName, mentions = [] } = event.data;
+      return { asker: { id: c.asker.id, name: askerName }, channelName, mentions };
+    }
     case 'case.attached': {
       const { files } = event.data;
       const late = files.map(({ name }) => `I have not read ${name}. It reached me late: ask again in this thread.`);
@@ -103,7 +107,7 @@ function changesFrom(c: Case, event: CaseEvent): Partial<Case> {
     case 'case.started':
       return { state: 'running', policy: event.data.policy, attempts: c.attempts + 1 };
     case 'case.screened':
-      return { delivery: stricter(c, event.data) };
+      return { delivery: stricter(c, event.data), screenedAs: event.data.tier ?? c.screenedAs };
     case 'case.requeued':
       return { state: 'queued', attempts: event.data.cause === 'shutdown' ? c.attempts - 1 : c.attempts };
     case 'model.called':

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { barred } from '../cases/admission.js';
 import { askersOnCard, casesOnCard, leadOf, stepsBehind } from '../cases/cards.js';
-import { type Case, cardKey, draftOf, holdOf, resubmittedTs, shortId } from '../cases/case.js';
+import { type Case, cardKey, draftOf, holdOf, repliesOf, resubmittedTs, shortId } from '../cases/case.js';
 import type { Seen } from '../cases/decide.js';
 import {
   ACTIONS,
@@ -16,6 +16,7 @@ import {
 import { allApprovers, reviewChannel } from '../cases/directory.js';
 import { evidenceFor } from '../cases/research.js';
 import { inForce } from '../cases/standing.js';
+import type { CaseStore } from '../cases/store.js';
 import type { Evidence } from '../domain/findings.js';
 import { sha256 } from '../domain/hash.js';
 import { Refused, throwIfRefused } from '../domain/refusal.js';
@@ -41,12 +42,24 @@ export function execute({ cases }: Pick<Desk, 'cases'>, c: Case, command: Comman
   for (const each of [c, ...sharing.filter((other) => other.id !== c.id && can(other, command.action))]) {
     const decision = decide(each, command, circumstances);
     if (!Array.isArray(decision)) throw new Refused(decision.code, decision.message);
+    const [first] = decision;
+    if (first?.type === 'vote.cast' && first.data.decision === 'approve') requireStandingInForce(cases, each);
     for (const { byBot, ...fact } of decision) {
       if (fact.type === 'vote.cast' && each !== c) fact.data.sharedWith = c.id;
       cases.record(each.id, fact, byBot ? null : circumstances.by);
     }
   }
   return cases.get(c.id);
+}
+
+/** Between one officer's choice of a standing answer and the next one's approval, it may have lapsed. */
+function requireStandingInForce(cases: CaseStore, { draft }: Case): void {
+  const use = draft?.standing;
+  if (!use || inForce(cases.get(use.answer).standing)?.version === use.version) return;
+  throw new Refused(
+    'outdated',
+    'The standing answer on this card has been changed, suspended or retired since. Edit the text, or reject it.',
+  );
 }
 
 type Work<T> = (c: Case, circumstances: Circumstances) => T;
@@ -174,7 +187,8 @@ export function resubmit(desk: Desk, request: Request): Promise<Case> {
       ts = resubmittedTs(ts);
     }
     const asked = { origin, channel, ts, thread, direct, question, continues, shortcut, implied, resubmits: c.id };
-    return desk.cases.openWithFiles(c.asker, asked, c.files);
+    const queried = c.queried || repliesOf(c).length > 0;
+    return desk.cases.openWithFiles(c.asker, { ...asked, ...(queried && { queried }) }, c.files);
   });
 }
 

@@ -47,15 +47,20 @@ async function compile(desk: Desk, channel: string, since: string, until: string
   const isTheirs = (c: Case): boolean => c.origin === 'slack' && reviewChannel(policy, c) === channel;
   const decided = { approved: 0, rejected: 0, expired: 0, standing: 0 };
   const subjects: Subject[] = [];
+  const count = (c: Case): void => {
+    const endedAt = c.ending?.at ?? '';
+    if (!isTheirs(c) || endedAt < since || endedAt >= until) return;
+    if (c.state === 'rejected' || c.state === 'expired') decided[c.state]++;
+    else if (c.hold && c.release) decided.approved++;
+    else if (c.release === 'standing') decided.standing++;
+    else if (wasUnanswered(desk, c)) addToSubjects(subjects, c);
+  };
   for (let page = cases.closedBetween(since, until, { limit: PAGE }); page.length > 0; await breathe()) {
-    for (const c of page.filter((closed) => isTheirs(closed) && (closed.ending?.at ?? '') >= since)) {
-      if (c.state === 'rejected' || c.state === 'expired') decided[c.state]++;
-      else if (c.hold && c.release) decided.approved++;
-      else if (c.release === 'standing') decided.standing++;
-      else if (wasUnanswered(desk, c)) addToSubjects(subjects, c);
-    }
+    page.forEach(count);
     page = cases.closedBetween(since, until, { after: page.at(-1), limit: PAGE });
   }
+  // A case that lives on as a standing answer is not listed as closed.
+  for (const id of cases.standingDueBy('9999')) count(cases.get(id));
   const waiting = [
     ...new Map(
       cases

@@ -1,4 +1,5 @@
 import { complianceChannels } from '../cases/directory.js';
+import { runningMode } from '../cases/pause.js';
 import type { PauseMode } from '../domain/events.js';
 import { Refused } from '../domain/refusal.js';
 import { messageKey } from '../outbox/message.js';
@@ -20,7 +21,7 @@ export function setPause(desk: Desk, user: string, wanted: PauseMode, reason: st
       const changes = cases.ledger.eventsAfter(0, ['pause.changed']);
       const lastRunning = changes.findLastIndex(({ data }) => data.mode !== 'answer_nothing');
       const pausedAt = changes[lastRunning + 1]?.at;
-      const mode = wanted === 'off' && pausedAt ? (changes[lastRunning]?.data.mode ?? wanted) : wanted;
+      const mode = wanted === 'off' && pausedAt ? runningMode(cases.ledger) : wanted;
       if (pause.mode() === mode) throw new Refused('repeated', `Nothing was changed: ${PAUSE_MEANING[mode]}`);
       cases.ledger.append({ type: 'pause.changed', case: null, actor: officer, data: { mode, reason } });
       if (pausedAt) resumeTimers(desk, pausedAt);

@@ -1,6 +1,8 @@
 import { shortId, TERMINAL } from '../cases/case.js';
 import { complianceChannels } from '../cases/directory.js';
 import { sinceRestore } from '../cases/recover.js';
+import { LIBRARY_CHANGES } from '../domain/events.js';
+import { plural } from '../domain/plural.js';
 import type { Desk } from './desk.js';
 
 const CASES_LISTED = 50;
@@ -16,6 +18,7 @@ export function announceRestore({ cases, policy, pause }: Desk): void {
   };
   const reference = (event: { case: string | null }): string => shortId({ id: event.case ?? '' });
   const lost = sinceRestore(ledger, 'question.lost').map(({ data }) => data);
+  const replaced = sinceRestore(ledger, 'ledger.reconciled').find(({ data }) => data.source === 'replaced_ledger');
   const lines = [
     `⚠️ Countersign was restored from the backup of ${restored.data.backupAt}, so its record lacks what happened after that.`,
     listed(
@@ -28,7 +31,11 @@ export function announceRestore({ cases, policy, pause }: Desk): void {
       lost.flatMap(({ reference, state }) => (reference ? `${reference} (${state})` : [])),
     ),
     listed('Still waiting, without any vote, edit or reply made since', cases.inState('held').map(shortId)),
-    'Flags, marks and the lifting of legal holds made since are lost too, and standing answers are suspended.',
+    lost.length > 0 &&
+      'No erasure can reach a lost question. Its text stays in Slack, and in any “replaced-” folder in the bot’s home, until someone deletes it there.',
+    'Flags, marks, refusals to erase and votes on lifting legal holds made since are lost too, and standing answers are suspended.',
+    describeLibraryLoss(replaced?.data.others),
+    !replaced && 'If every answer was being held for review, run “/countersign hold” in place of resuming.',
     'It is paused until an approver runs “/countersign resume”.',
   ];
   ledger.transact(() => {
@@ -39,4 +46,12 @@ export function announceRestore({ cases, policy, pause }: Desk): void {
       outbox.alert([asker], text, `lost:${reference}`);
     }
   });
+}
+
+/** `lost` counts the replaced ledger's later events by type. Without that ledger, nothing says what changed. */
+function describeLibraryLoss(lost: Record<string, number> | undefined): string | false {
+  const advice = 'Publish again what was published since, and check which documents are in force.';
+  if (!lost) return `Any change to the library made since is lost. ${advice}`;
+  const count = LIBRARY_CHANGES.reduce((sum, type) => sum + (lost[type] ?? 0), 0);
+  return count > 0 && `The record has lost ${plural(count, 'change')} to the library. ${advice}`;
 }

@@ -9,7 +9,7 @@ import { attempt, confirm, type Desk, findOfficers, type Request, toPerson } fro
 export function openSource(desk: Desk, request: Request, index: number): Promise<{ c: Case; passage: Passage }> {
   return attempt(desk, request, 'see source', async (member) => {
     const c = desk.cases.get(request.caseId);
-    const passage = c.erased ? undefined : c.draft?.evidence.cited[index];
+    const passage = c.erased || c.recovered ? undefined : c.draft?.evidence.cited[index];
     const isAsker = member.id === c.asker.id;
     if (isAsker || !(await findOfficers(desk, c)).includes(member.id)) {
       if (c.state !== 'released')

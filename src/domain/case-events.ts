@@ -49,6 +49,8 @@ export const CASE_EVENTS = {
     question: text,
     attachments: z.array(text),
     resubmits: label.nullable(),
+    /** It is resubmitted after an exchange with compliance, which bears on it. */
+    queried: z.literal(true).optional(),
     /** The case that a new direct message follows on from. */
     continues: label.optional(),
     /** The message that the shortcut was used on. The question then has no message or thread of its own. */
@@ -60,11 +62,16 @@ export const CASE_EVENTS = {
   'case.attached': z.object({ files: z.array(attachment) }),
   'case.context_added': caseContext.extend({ quotes }),
   /** Names need calls to Slack, which cannot wait before the acknowledgement. */
-  'case.identified': z.object({ askerName: label, channelName: label }),
+  'case.identified': z.object({
+    askerName: label,
+    channelName: label,
+    /** The people and channels that the question names by id, such as @U02BOB0001. */
+    mentions: z.array(z.object({ id: text, name: text })).optional(),
+  }),
   'case.declined': z.object({ cause: label, message: text }),
   'case.started': z.object({ policy: label }),
   /** The question's own screening. It says early whether the steps may be shown in the thread. */
-  'case.screened': z.object({ delivery }),
+  'case.screened': z.object({ delivery, tier: label.optional() }),
   'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown', 'late_file']) }),
   'model.called': modelCall,
   'tool.called': step,

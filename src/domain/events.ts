@@ -160,3 +160,5 @@ export type NewEvent<T extends EventType = EventType> = Fact<T> & {
 
 /** `at` is UTC, in ISO 8601 with milliseconds. */
 export type RecordedEvent<T extends EventType = EventType> = NewEvent<T> & { seq: number; at: string };
+
+export const LIBRARY_CHANGES = ['document.added', 'document.updated', 'document.removed', 'link.decided'] as const;

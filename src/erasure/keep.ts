@@ -79,7 +79,7 @@ export function findHold({ ledger }: CaseStore, id: string): LegalHold {
   return hold;
 }
 
-function holdKey(keep: string, lifting: number | null): string {
+export function holdKey(keep: string, lifting: number | null): string {
   return `keep:${keep}${lifting === null ? '' : `:${lifting}`}`;
 }
 

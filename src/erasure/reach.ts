@@ -1,15 +1,12 @@
 import { casesOnCard } from '../cases/cards.js';
-import { type Case, messageTs, resubmittedTs } from '../cases/case.js';
+import { type Case, messageTs } from '../cases/case.js';
 import { covers, type LegalHold } from '../cases/legal-holds.js';
 import type { CaseStore } from '../cases/store.js';
 import { eventsQuoting } from '../ledger/erase.js';
 
 /** The case and each resubmission of the same question, less those already erased. They are erased together. */
 export function withResubmissions(cases: CaseStore, c: Case): Case[] {
-  const all: Case[] = [];
-  let next = cases.forMessage(c.channel, messageTs(c));
-  for (; next; next = cases.forMessage(c.channel, resubmittedTs(next.ts))) all.push(next);
-  return all.filter(({ erased }) => !erased);
+  return cases.submissionsOf(c.channel, messageTs(c)).filter(({ erased }) => !erased);
 }
 
 /** The other cases whose events repeat the words of these. They lose those words too. */

@@ -115,6 +115,11 @@ export function readContext(text: string): { question: string; lastSaid: string 
 }
 
 /** Breaks our own tags, and the `<|…|>` tokens that a local server would read as the start of a turn. */
-function disarm(text: string): string {
+export function disarm(text: string): string {
   return text.replace(/<(?=\s*\/?\s*document\b|\|)/gi, '‹');
+}
+
+/** JSON writes a line break as \n, and that letter would hide an account number after it from masking. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
 }

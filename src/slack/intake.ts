@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { type Case, isOpen, resubmittedTs } from '../cases/case.js';
+import type { Case } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
 import { PRIORITY } from '../outbox/message.js';
 import { attachmentsOf, type SlackMessage, SPOKEN, slackMessage, typedText } from './message.js';
-import { addLateFiles, type Conversation, isAltered, openQuestion } from './questions.js';
+import { addLateFiles, type Conversation, isAltered, openQuestion, recordChange } from './questions.js';
 import { deleteReply, takeReply } from './replies.js';
 
 const messageEvent = slackMessage.extend({
@@ -39,14 +39,14 @@ export class Intake {
     if (!user || user === this.botUser || message.bot_id || !SPOKEN.has(message.subtype)) return;
     const known = this.latestFor(where.channel, message.ts);
     if (known && !message.edited) addLateFiles(this.cases, known, attachmentsOf(message, this.botUser));
-    else if (known && isAltered(known, message, this.botUser)) this.changed(known, 'edited');
+    else if (known && isAltered(known, message, this.botUser)) recordChange(this.cases, known, 'edited');
     else if (!known && !takeReply(this.cases, where, { ...message, user }, this.botUser))
       this.heard(where, { ...message, user });
   }
 
   deleted(channel: string, ts: string): void {
     const known = this.latestFor(channel, ts);
-    if (known) this.changed(known, 'deleted');
+    if (known) recordChange(this.cases, known, 'deleted');
     else deleteReply(this.cases, ts);
   }
 
@@ -60,8 +60,7 @@ export class Intake {
     const followsUp = theirs.some((c) => c.ts < ts) && mentioned.length === 0 && !message.edited;
     if (!direct && !mentioned.includes(this.botUser) && !followsUp) return;
 
-    const question = this.wordsOf(message);
-
+    const question = typedText(message.text, this.botUser);
     if (/^(help)?[\s.!?]*$/i.test(question) && attachmentsOf(message, this.botUser).length === 0) {
       const key = `help:${channel}:${ts}`;
       const content = { kind: 'help' } as const;
@@ -72,20 +71,7 @@ export class Intake {
     }
   }
 
-  /** No answer may stand under a question that it does not answer, and no message may repeat its earlier words. */
-  private changed(c: Case, cause: 'edited' | 'deleted'): void {
-    if (isOpen(c)) this.cases.record(c.id, { type: 'case.withdrawn', data: { cause } }, c.asker);
-    else if (c.amended !== cause && c.amended !== 'deleted') {
-      this.cases.record(c.id, { type: 'case.amended', data: { cause } }, c.asker);
-    }
-  }
-
   private latestFor(channel: string, ts: string): Case | null {
-    const c = this.cases.forMessage(channel, ts);
-    return c?.state === 'expired' ? (this.latestFor(channel, resubmittedTs(ts)) ?? c) : c;
-  }
-
-  private wordsOf({ text }: SlackMessage): string {
-    return typedText(text, this.botUser);
+    return this.cases.submissionsOf(channel, ts).at(-1) ?? null;
   }
 }

@@ -79,6 +79,12 @@ function wordsIn(part: unknown): string {
   return elements.map(wordsIn).join(type === 'rich_text' || type === 'rich_text_list' ? '\n' : '');
 }
 
+/** A message's words. Many apps put theirs in a card. */
+export function wordsOf({ text, bot_id, attachments }: SlackMessage, botUser: string): string {
+  const cards = bot_id ? attachments.flatMap((card) => (card.is_share ? [] : card.text || card.fallback)) : [];
+  return typedText([...new Set([text, ...cards])].filter(Boolean).join('\n'), botUser);
+}
+
 /** What the person typed, without Slack's encoding or the bot's own name. */
 export function typedText(text: string, botUser: string): string {
   const decoded = text.replace(

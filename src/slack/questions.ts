@@ -1,4 +1,4 @@
-import type { Case } from '../cases/case.js';
+import { type Case, isOpen, messageTs } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
 import { findContinued } from '../cases/thread.js';
 import type { Attachment } from '../domain/attachments.js';
@@ -35,6 +35,16 @@ export function isAltered(c: Case, message: SlackMessage, botUser: string): bool
   const deleted = message.files.filter(({ state }) => state === 'deleted').map(({ id }) => id);
   const lostFile = c.files.some((file) => 'state' in file && file.state !== 'deleted' && deleted.includes(file.id));
   return lostFile || typedText(message.text, botUser) !== (c.implied ? '' : c.question);
+}
+
+/** No answer may stand under a question that it does not answer, and no message may repeat its earlier words. */
+export function recordChange(cases: CaseStore, changed: Case, cause: 'edited' | 'deleted'): void {
+  for (const c of cases.submissionsOf(changed.channel, messageTs(changed))) {
+    if (isOpen(c)) cases.record(c.id, { type: 'case.withdrawn', data: { cause } }, c.asker);
+    else if (c.amended !== cause && c.amended !== 'deleted') {
+      cases.record(c.id, { type: 'case.amended', data: { cause } }, c.asker);
+    }
+  }
 }
 
 /** Slack sends a mention twice, and the copy that comes first may lack the files. */

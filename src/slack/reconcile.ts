@@ -1,15 +1,16 @@
 import type { KnownBlock, WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import { casesOnCard } from '../cases/cards.js';
-import { type Case, CLOSED_STATES, cardKey, shortId } from '../cases/case.js';
+import { type Case, CLOSED_STATES, cardKey, openErasureRequest, shortId } from '../cases/case.js';
 import { complianceChannels } from '../cases/directory.js';
-import { legalHolds, standingHolds } from '../cases/legal-holds.js';
+import { legalHolds, openLifting, standingHolds } from '../cases/legal-holds.js';
 import { eraseAgain, recordLost, recoverEnding, sinceRestore } from '../cases/recover.js';
 import type { CaseStore } from '../cases/store.js';
 import type { Desk } from '../desk/desk.js';
 import { EVENT_SCHEMAS } from '../domain/events.js';
-import { findHold, recordHold } from '../erasure/keep.js';
+import { findHold, holdKey, recordHold } from '../erasure/keep.js';
 import { findBlockingHold, withResubmissions } from '../erasure/reach.js';
+import { requestKey } from '../erasure/request.js';
 import type { OutboxMessage } from '../outbox/message.js';
 import { failureOf } from './client.js';
 import { CLOCK_SKEW_MS, isOurs } from './delivery/look.js';
@@ -92,6 +93,12 @@ export async function reconcileWithSlack(desk: Desk, client: WebClient, workspac
     for (const { erased_before } of payloads) if (erased_before) repeatRetention(cases, erased_before);
     // A card may show an edit or a vote that the record no longer has.
     for (const c of cases.inState('held')) outbox.redraw(cardKey(c));
+    // So may a request's card, and without its buttons the request could be neither decided nor made again.
+    const requested = opened.flatMap((event) => cases.find(event.case ?? '') ?? []);
+    for (const c of requested.filter(openErasureRequest)) outbox.redraw(requestKey(c));
+    for (const hold of standingHolds(ledger).filter((each) => openLifting(each).length > 0)) {
+      for (const lifting of [null, hold.liftings.length - 1]) outbox.redraw(holdKey(hold.id, lifting));
+    }
     ledger.append({ type: 'ledger.reconciled', case: null, actor: null, data: { source: 'slack', others: {} } });
   });
 }

@@ -1,7 +1,8 @@
 import { awaitsReply, type Case, goesPrivately, holdOf, repliesOf } from '../cases/case.js';
 import type { CaseStore } from '../cases/store.js';
+import type { CaseEvents } from '../domain/events.js';
 import { attachmentsOf, type SlackMessage, typedText } from './message.js';
-import type { Conversation } from './questions.js';
+import { type Conversation, recordChange } from './questions.js';
 
 const RECENT_CASES = 50;
 /** For this long after a reply, a new direct message may still be adding to it. */
@@ -21,23 +22,22 @@ export function takeReply(
   const theirs = where.direct ? cases.listedFor(user, RECENT_CASES) : cases.inThread(where.channel, thread);
   const queried = theirs.filter(({ asker, hold }) => asker.id === user && hold && hold.askBacks.length > 0);
 
-  const known = queried.flatMap((c) => repliesOf(c).flatMap((reply) => (reply.ts === ts ? { c, reply } : [])))[0];
-  if (known) {
-    const { c, reply } = known;
+  const known = queried.flatMap((c) => repliesOf(c).flatMap((reply) => (reply.ts === ts ? { c, reply } : [])));
+  for (const { c, reply } of known) {
     const isSame =
       reply.reply === data.reply &&
       reply.files.length >= data.files.length &&
       (!message.edited || reply.files.length === data.files.length);
     const isNewer = message.edited || (reply.change === 'sent' && reply.reply === data.reply);
-    if (c.state === 'held' && reply.change !== 'deleted' && !isSame && isNewer) {
-      cases.record(c.id, { type: 'hold.replied', data: { ...data, change: 'edited' } }, c.asker);
-    }
-    return true;
+    if (reply.change !== 'deleted' && !isSame && isNewer) changeReply(cases, c, { ...data, change: 'edited' });
   }
+  if (known.length > 0) return true;
 
-  const c = queried.find((each) => each.state === 'held' && isReplyTo(cases, each, where, message, data.reply));
-  if (c) cases.record(c.id, { type: 'hold.replied', data: { ...data, change: 'sent' } }, c.asker);
-  return c !== undefined;
+  const open = queried.filter((each) => each.state === 'held' && isReplyTo(cases, each, where, message, data.reply));
+  // Nothing says which of two questions in one thread is meant, so both cards get it. Elsewhere it goes to one.
+  const addressed = message.thread_ts ? open : [open.find(awaitsReply) ?? open[0] ?? []].flat();
+  for (const c of addressed) cases.record(c.id, { type: 'hold.replied', data: { ...data, change: 'sent' } }, c.asker);
+  return addressed.length > 0;
 }
 
 /** All that the asker writes under compliance's question is a reply. A new direct message is one unless it asks something. */
@@ -61,8 +61,13 @@ function isReplyTo(
 }
 
 export function deleteReply(cases: CaseStore, ts: string): void {
-  for (const c of cases.inState('held')) {
-    if (!repliesOf(c).some((reply) => reply.ts === ts && reply.change !== 'deleted')) continue;
-    cases.record(c.id, { type: 'hold.replied', data: { change: 'deleted', reply: '', ts, files: [] } }, c.asker);
-  }
+  for (const c of cases.undecidedWithReply(ts)) changeReply(cases, c, { change: 'deleted', reply: '', ts, files: [] });
+}
+
+/** An expired case takes no more replies, and a resubmission would show the old words, so the question must be put anew. */
+function changeReply(cases: CaseStore, c: Case, data: CaseEvents['hold.replied']): void {
+  if (c.state === 'held') cases.record(c.id, { type: 'hold.replied', data }, c.asker);
+  if (c.state !== 'expired') return;
+  const isDecided = cases.submissionsOf(c.channel, c.ts).some(({ release, state }) => release || state === 'rejected');
+  if (!isDecided) recordChange(cases, c, 'edited');
 }

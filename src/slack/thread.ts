@@ -2,7 +2,7 @@ import type { WebClient } from '@slack/web-api';
 import { type Case, messageTs } from '../cases/case.js';
 import type { PostedMessage } from '../cases/context.js';
 import type { Directory } from '../cases/directory.js';
-import { attachmentsOf, type SlackMessage, SPOKEN, slackMessage, typedText } from './message.js';
+import { attachmentsOf, type SlackMessage, SPOKEN, slackMessage, wordsOf } from './message.js';
 import { withRetries } from './reads.js';
 
 /** Slack gives a thread oldest first, so a longer one cannot be read to its end without using up the rate limit. */
@@ -31,16 +31,14 @@ export async function readThread(
       !text.includes(`<@${botUser}`),
   );
   const describe = async (message: SlackMessage): Promise<PostedMessage> => {
-    const { ts, user, bot_id, username, text, attachments } = message;
+    const { ts, user, bot_id, username } = message;
     const member = user ? await directory.member(user).catch(() => null) : null;
     const name = (member?.name ?? username ?? user ?? 'An app').toWellFormed();
-    // Many apps put all their words in a card.
-    const words = text || (bot_id ? attachments.map((card) => card.text || card.fallback).join('\n') : '');
     return {
       ts,
       user: user ?? bot_id ?? '',
       author: member?.outside ? `${name} (outside the firm)` : name,
-      text: typedText(words, botUser),
+      text: wordsOf(message, botUser),
       files: attachmentsOf(message, botUser),
     };
   };

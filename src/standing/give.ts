@@ -1,6 +1,6 @@
 import { closedCollections } from '../cases/admission.js';
 import { casesOnCard } from '../cases/cards.js';
-import { type Case, hasOwnContext } from '../cases/case.js';
+import { type Case, hasFiles, hasOwnContext } from '../cases/case.js';
 import { tierNamed } from '../cases/directory.js';
 import { likeness } from '../cases/likeness.js';
 import { type Runner, releaseAtOnce } from '../cases/run.js';
@@ -54,7 +54,7 @@ export async function giveStandingAnswer(
 /** The closest standing answer that a waiting card may offer. It shows only what the card's channel has seen. */
 export function findOffer(keeper: Keeper, c: Case): Offer | null {
   const { cases } = keeper;
-  if (c.state !== 'held' || c.delivery === 'private' || c.attachments.length > 0 || c.draft?.standing) return null;
+  if (c.state !== 'held' || c.delivery === 'private' || hasFiles(c) || c.draft?.standing) return null;
   const offers = [...cases.standingFor(c.question), ...cases.standingLike(c.question, CANDIDATES)].flatMap((origin) => {
     const terms = inForce(origin.standing);
     if (!terms || terms.channel !== c.hold?.channel) return [];

@@ -1,5 +1,5 @@
 import { askersOnCard, stepsBehind } from '../cases/cards.js';
-import { type Case, draftOf, holdOf, shortId, standingOf } from '../cases/case.js';
+import { type Case, draftOf, hasFiles, holdOf, shortId, standingOf } from '../cases/case.js';
 import type { Circumstances } from '../cases/decide.js';
 import { tierNamed } from '../cases/directory.js';
 import { evidenceFor } from '../cases/research.js';
@@ -36,8 +36,7 @@ export function barToStanding(c: Case): Refusal | null {
   if (c.erased) return because('it has been erased');
   if (!c.hold || !c.release || (c.retraction && !c.standing)) return because('it has no approved answer that stands');
   if (c.delivery === 'private') return because('its tier answers privately');
-  if (c.files.length + c.attachments.length + (c.context?.files.length ?? 0) > 0)
-    return because('it has an attachment');
+  if (hasFiles(c)) return because('it has an attachment');
   return c.draft?.standing ? because('it was answered from one') : null;
 }
 

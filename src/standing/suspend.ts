@@ -3,13 +3,12 @@ import { changeSince } from '../cases/sources.js';
 import { inForce, type Terms } from '../cases/standing.js';
 import type { Desk } from '../desk/desk.js';
 import type { CaseEvents } from '../domain/events.js';
+import { LIBRARY_CHANGES } from '../domain/events.js';
 import { approvals } from '../domain/quorum.js';
 import { inBatches } from '../ledger/batches.js';
 import { dayAtFirm } from '../policy/working-hours.js';
 
 export type Keeper = Pick<Desk, 'cases' | 'policy' | 'library'>;
-
-const LIBRARY_CHANGES = ['document.added', 'document.updated', 'document.removed', 'link.decided'] as const;
 
 /** Why these terms no longer hold, if they do not. */
 export function findLapse({ cases, policy, library }: Keeper, terms: Terms): CaseEvents['standing.suspended'] | null {

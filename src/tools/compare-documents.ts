@@ -2,13 +2,14 @@ import { diffArrays } from 'diff';
 import { z } from 'zod';
 import type { DocumentInfo, Passage } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
+import { plural } from '../domain/plural.js';
 import type { Shelf } from '../library/shelf.js';
 import { termsOf } from '../library/text/terms.js';
 import { showBriefly, showData, showListing } from '../models/markup.js';
 import { listingOf } from './list-documents.js';
 import { type Change, findChanges } from './reading/changes.js';
 import { type Clause, splitClauses } from './reading/clauses.js';
-import { countOf, docName, excerptOf, unreadPagesNote } from './reading/excerpts.js';
+import { docName, excerptOf, unreadPagesNote } from './reading/excerpts.js';
 import { defineTool } from './tool.js';
 
 const MAX_PAGES = 1000;
@@ -59,7 +60,7 @@ export const compareDocumentsTool = defineTool({
     if (part > Math.max(1, parts.length))
       throw new PlainError(`There ${parts.length > 1 ? `are only ${parts.length} parts` : 'is only one part'}.`);
     const foot = [
-      about && `${countOf(wanted.length, 'difference')} had those words.`,
+      about && `${plural(wanted.length, 'difference')} had those words.`,
       parts.length > 1 &&
         `This is part ${part} of ${parts.length}, with ${shown.length} of ${wanted.length} differences. Amounts and time limits come first. Give "part" for more, or "about" for one subject.`,
     ];

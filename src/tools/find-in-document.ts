@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Passage } from '../domain/documents.js';
 import { listPages } from '../domain/documents.js';
 import { PlainError } from '../domain/errors.js';
+import { plural } from '../domain/plural.js';
 import type { Page } from '../library/shelf.js';
 import { FOOTNOTE_MARK } from '../library/text/terms.js';
 import { showBriefly, showPassage } from '../models/markup.js';
-import { countOf, docName, excerptOf, firstPage, unreadPagesNote } from './reading/excerpts.js';
+import { docName, excerptOf, firstPage, unreadPagesNote } from './reading/excerpts.js';
 import { type Line, splitPages } from './reading/page-body.js';
 import { withSurroundings } from './reading/surroundings.js';
 import { defineTool } from './tool.js';
@@ -41,7 +42,7 @@ export const findInDocumentTool = defineTool({
       ...placesOn(page, pattern),
       ...placeAcross(page, bodies[index] ?? [], bodies[index + 1] ?? [], pattern),
     ]);
-    const searched = `Searched all ${countOf(pages.length, 'page')} of ${doc}.${unreadPagesNote(pages)}`;
+    const searched = `Searched all ${plural(pages.length, 'page')} of ${doc}.${unreadPagesNote(pages)}`;
     const rows = kind === 'table' ? ' This is only its description: analyse_table filters its rows.' : '';
     if (places.length === 0)
       return {
@@ -60,7 +61,7 @@ export const findInDocumentTool = defineTool({
       const excerpt = excerptOf(page, start, end);
       return kind === 'table' ? { ...excerpt, page: null } : withSurroundings(excerpt, shelf);
     });
-    const found = `Found ${countOf(places.length, 'time')}, on ${listPages(places.map(({ page }) => page.page))}.`;
+    const found = `Found ${plural(places.length, 'time')}, on ${listPages(places.map(({ page }) => page.page))}.`;
     const rest =
       next === undefined ? 'Read the last page shown for the rest.' : `Call again with from_page ${next} for the rest.`;
     const more = shown.length < excerpts.length ? [`Not all are shown. ${rest}`] : [];

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import type { AgentEvent } from '../../src/agent/agent.js';
 import { ModelError } from '../../src/models/chat.js';
 import { BRIEFING, researchWith } from '../support/research.js';
 import { scriptedModel, type Turn } from '../support/scripted-model.js';
@@ -7,19 +6,14 @@ import { scriptedModel, type Turn } from '../support/scripted-model.js';
 const sum = (expression: string): [string, unknown] => ['calculate', { expression }];
 const read = (page: number): [string, unknown] => ['read_page', { doc: 'capital.pdf', page }];
 
-it('runs every call in a reply, telling of each as it starts and ends', async () => {
+it('runs every call in a reply, telling of each as it ends', async () => {
   const model = scriptedModel([[read(1), sum('47 * 12')], ' Done. ']);
-  const events: AgentEvent[] = [];
-  expect(await researchWith(model, { onEvent: (event) => events.push(event) }).answer()).toEqual({
+  const steps: unknown[] = [];
+  expect(await researchWith(model, { onStep: (step) => steps.push(step) }).answer()).toEqual({
     kind: 'drafted',
     draft: 'Done.',
   });
-  expect(events).toMatchObject([
-    { type: 'tool_started', tool: 'read_page' },
-    { type: 'tool_finished', step: { passages: [{ page: 1 }] } },
-    { type: 'tool_started', tool: 'calculate' },
-    { type: 'tool_finished', step: { result: '564' } },
-  ]);
+  expect(steps).toMatchObject([{ passages: [{ page: 1 }] }, { result: '564' }]);
   expect(model.requests[1]!.messages.at(-1)).toMatchObject({ role: 'tool', text: '564', isError: false });
 });
 
@@ -119,16 +113,16 @@ describe('the run ends with the error', () => {
   });
 
   it('of a listener', async () => {
-    const onEvent = () => {
+    const onStep = () => {
       throw new Error('Disk full');
     };
-    await expect(researchWith(scriptedModel([[read(1)], 'Done.']), { onEvent }).answer()).rejects.toThrow('Disk full');
+    await expect(researchWith(scriptedModel([[read(1)], 'Done.']), { onStep }).answer()).rejects.toThrow('Disk full');
   });
 
   it('of an abort', async () => {
     const stop = new AbortController();
-    const onEvent = () => stop.abort(new Error('Withdrawn'));
-    await expect(researchWith(scriptedModel([[read(1)], 'Done.']), { onEvent }, stop.signal).answer()).rejects.toThrow(
+    const onStep = () => stop.abort(new Error('Withdrawn'));
+    await expect(researchWith(scriptedModel([[read(1)], 'Done.']), { onStep }, stop.signal).answer()).rejects.toThrow(
       'Withdrawn',
     );
   });

@@ -70,7 +70,9 @@ describe('the queue', () => {
     const model = drafting([['search_documents', { query: 'parking' }]], 'I could not find that in the documents.');
     const firm = await deskFirm({ policy: TIMERS.replace('3h', '9d'), models: [model] });
     await firm.hold(gift(1));
-    await firm.officer.click((await firm.hold(gift(2))).card, 'Approve');
+    const approved = await firm.hold(gift(2));
+    await firm.officer.click(approved.card, 'Approve');
+    await firm.fill(firm.officer, await firm.card(approved.question, 'Approved ·'), 'Make standing answer', {});
     await firm.answered('Where is the visitors parking bay?');
     await firm.answered('Where is visitors parking?', firm.colleague);
     await firm.stop();
@@ -143,6 +145,42 @@ describe('a reply to Ask back', () => {
     await expectToVerify(firm);
     firm.expectNoFaults();
   });
+
+  it('reaches both cards when two questions in one thread were asked back', async () => {
+    const firm = await deskFirm();
+    const first = await firm.hold(gift(1));
+    const followUp = firm.employee.reply(first.question, 'And a second gift?');
+    for (const card of [first.card, await firm.card(followUp)])
+      await firm.fill(firm.officer, card, 'Ask back', { 'Your question': 'From whom?' });
+    await firm.quiet();
+    firm.employee.edit(firm.employee.reply(first.question, 'A printer'), 'A bidder');
+    for (const question of [first.question, followUp]) await firm.card(question, 'A bidder');
+  });
+
+  it.each(['edit', 'remove'] as const)(
+    'keeps a resubmission off a shared card, and ends it on an %s',
+    async (change) => {
+      const firm = await deskFirm({ policy: TIMERS });
+      const { question, card } = await firm.hold(gift(1));
+      await firm.fill(firm.officer, card, 'Ask back', { 'Your question': 'Is a tender open?' });
+      await firm.reply(question, 'Is a tender open?');
+      const reply = firm.employee.reply(question, 'No');
+      await firm.inCompliance('has replied');
+      firm.advance(4 * HOUR);
+      const expired = await firm.reply(question, 'This question expired');
+      await firm.hold(gift(1), firm.colleague);
+      await firm.employee.click(expired, 'Resubmit');
+      await firm.inCompliance(/again after an expiry.*Is a tender open/s);
+
+      firm.employee[change](reply, 'Yes');
+      await firm.slack.waitFor(() => firm.cases.inState('withdrawn').length === 1);
+      expect(firm.cases.submissionsOf(question.channel, question.ts).map(({ amended }) => amended)).toEqual([
+        'edited',
+        'edited',
+      ]);
+      await expectToVerify(firm);
+    },
+  );
 
   it('does not swallow an unrelated question in a private tier', async () => {
     const firm = await deskFirm();

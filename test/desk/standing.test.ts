@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sha256 } from '../../src/domain/hash.js';
 import { buttonsOf, CHANNELS, type Firm, plainTextOf } from '../support/firm.js';
-import { deskFirm, expectToVerify, GIFT_RULE } from '../support/small-firm.js';
+import { deskFirm, expectToVerify, GIFT_RULE, spoilPosts } from '../support/small-firm.js';
 
 const QUESTION = 'May I accept a gift of 5,000 from a supplier?';
 const STANDING = 'Standing answer, approved by compliance';
@@ -45,6 +45,7 @@ describe('a standing answer', () => {
       'standing',
     ]);
     expect((await expectToVerify(firm, '--outcome', 'standing')).rows()).toHaveLength(2);
+    expect((await expectToVerify(firm, '--cites', 'gifts.txt')).rows()).toHaveLength(3);
     firm.expectNoFaults();
   });
 
@@ -57,6 +58,8 @@ describe('a standing answer', () => {
     expect(firm.colleague.seenText(question)).not.toContain('Declare it first');
     await firm.secondOfficer.click(card, 'Use the standing answer');
     await firm.reply(question, /Declare it first.*Standing answer.*Officer.*Reviewed and approved.*Second officer/s);
+    await firm.quiet();
+    expect(firm.colleague.seenText(question)).not.toContain('gifts declared');
     await expectToVerify(firm);
     firm.expectNoFaults();
   });
@@ -71,6 +74,45 @@ describe('a standing answer', () => {
     await firm.reply(firm.colleague.mention(QUESTION), STANDING);
     await firm.officer.command('hold');
     await isHeld(firm.auditor.mention(QUESTION));
+  });
+
+  it('answers a direct message that comes soon after another', async () => {
+    const firm = await deskFirm();
+    const wording = 'Are gifts of 5,000 from suppliers allowed?';
+    await makeStanding(firm, { 'Questions that it answers': wording });
+    await firm.reply(firm.colleague.dm('What must a supplier declare?'), 'Not reviewed');
+    await firm.reply(firm.colleague.dm(wording), STANDING);
+  });
+
+  it('shows its text on a card that had to be sent as plain words', async () => {
+    const firm = await deskFirm();
+    await makeStanding(firm, { Answer: 'Declare it first.' });
+    spoilPosts(firm, 'Use the standing answer', { error: 'invalid_blocks' });
+    const { card } = await firm.hold(QUESTION.replace('5,000', '90,000'), firm.colleague);
+    expect(card.blocks.map(({ type }) => type)).not.toContain('header');
+    expect(plainTextOf(card)).toContain('Declare it first.');
+    await firm.quiet();
+    expect(firm.events('message.delivered').findLast(({ data }) => data.kind === 'card').data.text).not.toContain(
+      'Declare it first.',
+    );
+  });
+
+  it('cannot get its second approval on a card once it is retired', async () => {
+    const firm = await deskFirm({ policy: 'quorum: 2' });
+    const officers = [firm.officer, firm.secondOfficer];
+    const first = await firm.hold(QUESTION);
+    for (const officer of officers) await officer.click(first.card, 'Approve');
+    await firm.fill(firm.officer, await firm.card(first.question, '✅ Approved ·'), 'Make standing answer', {});
+    await firm.secondOfficer.click(await firm.inCompliance('Standing answer: waiting for approval'), 'Approve');
+    const notice = await firm.inCompliance('Standing answer: in force');
+    const { question, card } = await firm.hold(QUESTION.replace('5,000', '90,000'), firm.colleague);
+    await firm.officer.click(card, 'Use the standing answer');
+    const chosen = await firm.card(question, '1 of 2');
+    await firm.officer.click(notice, 'Retire');
+    await firm.inCompliance('Standing answer: retired');
+    await firm.secondOfficer.click(chosen, 'Approve');
+    await firm.told(firm.secondOfficer, 'suspended or retired since');
+    expect((await firm.caseOf(question)).state).toBe('held');
   });
 
   it('needs its tier’s quorum', async () => {

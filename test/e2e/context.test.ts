@@ -4,7 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { countersign } from '../support/cli.js';
 import { drafting } from '../support/drafting.js';
 import { scratch } from '../support/files.js';
-import { openFirm, plainTextOf } from '../support/firm.js';
+import { CHANNELS, openFirm, PEOPLE, plainTextOf } from '../support/firm.js';
+import { scriptedModel } from '../support/scripted-model.js';
 import { deskFirm, matching, UNREVIEWED } from '../support/small-firm.js';
 
 const SHEET = { name: 'terms.txt', bytes: Buffer.from('The facility has a margin of 2.75% and a tenor of 36 months.') };
@@ -51,6 +52,23 @@ describe('an attachment', () => {
     expect(answer).toMatch(/I have not read big\.txt\. It is too large.*I have not read broken\.pdf\. \w/s);
   });
 
+  it('that cannot be read is named when the question fails, too', async () => {
+    const firm = await deskFirm({ models: [drafting('')] });
+    const files = [{ name: 'broken.pdf', bytes: Buffer.from('%PDF-1.4 nothing') }];
+    await firm.reply(
+      firm.employee.mention('What is the margin?', { files }),
+      /could not answer.*not read broken\.pdf/s,
+    );
+  });
+
+  it('shows the model’s screen a table’s amounts', async () => {
+    const model = scriptedModel(['Hello.'], { screen: '{"verdict": "routine"}', reader: 'Unclear.' });
+    const firm = await deskFirm({ models: [model], settings: { SCREEN_MODEL: 'on' } });
+    const files = [{ name: 'cash.csv', bytes: Buffer.from('day,cash\n1,49500\n2,49000\n3,49800\n') }];
+    await firm.card(firm.employee.mention('What is the total?', { files }));
+    expect(JSON.stringify(model.requests.find(({ purpose }) => purpose === 'screen'))).toMatch(/49,?500.*49,?800/);
+  });
+
   it('is read in a terminal too', async () => {
     const file = join(scratch(), SHEET.name);
     writeFileSync(file, SHEET.bytes);
@@ -77,6 +95,15 @@ describe('a conversation', () => {
     const firm = await openFirm();
     await firm.reply(firm.employee.dm('47 * 12'), '564');
     await firm.reply(firm.employee.dm('times 3'), /1,?692/);
+  });
+
+  it('gives the model and the officer names for the ids in a question, but for a private channel’s', async () => {
+    const model = drafting('Hello.');
+    const firm = await deskFirm({ models: [model] });
+    const text = `<@${PEOPLE.bot}> May <@${PEOPLE.colleague}> take the gift in <#${CHANNELS.compliance}>?`;
+    const named = `May @Colleague take the gift in #${CHANNELS.compliance}?`;
+    expect(plainTextOf(await firm.card(firm.employee.say(text, { encoded: true })))).toContain(named);
+    expect(JSON.stringify(model.requests[0].messages)).toContain(named);
   });
 
   it('can be had privately about any message, by the shortcut', async () => {

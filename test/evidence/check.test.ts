@@ -253,6 +253,7 @@ describe('what is no source', () => {
     const result = passage('tips.csv', null, 'Rows where total_bill > 37\nday | mean\nSun | 3.2551');
     const table = step('analyse_table', { arguments: { where: 'total_bill > 37' }, passages: [result] });
     expect(check('Sunday has $3.26 [tips.csv].', [table]).kinds).toEqual([]);
+    expect(check('Sunday has $3.26.', [table])).toMatchObject({ findings: [], cited: [{ doc: 'tips.csv' }] });
     expect(check('The cap is 37 [tips.csv].', [table]).kinds).toEqual(['figure']);
     expect(check('For bills over 37 it is 3.26 [tips.csv].', [table], 'And for bills over 37?').kinds).toEqual([]);
   });
@@ -291,6 +292,8 @@ describe('statements', () => {
     'Alcohol counts as an expense on work trips, please ask Finance for the form.',
     'The minimum is 11.5% [capital.pdf p.1].\n\nAlcohol is reimbursed and there is no guidance on the amount.',
     'The minimum is 11.5% [capital.pdf p.1].\n\nAlcohol is reimbursed, right?',
+    'I found that the policy allows alcohol on work trips.',
+    'I see the travel policy allows alcohol on work trips.',
   ])('are not excused by a hedge, a question or a greeting beside them: %j', (draft) => {
     expect(check(draft, [found], ALCOHOL).kinds).toEqual(['uncited']);
     if (!draft.includes('[')) expect(check(draft, [], ALCOHOL).kinds).toEqual(['uncited']);

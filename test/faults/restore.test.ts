@@ -40,6 +40,48 @@ function restoreFrom(firm: Firm, backup: string, ledgerSurvives: boolean) {
 }
 
 describe('a restore from a backup', () => {
+  it('goes on holding every answer if compliance had asked for that, and names what the library lost', async () => {
+    const firm = await deskFirm();
+    const backup = await backedUp(firm);
+    await firm.officer.command('hold');
+    await firm.inCompliance('holding every answer');
+    await countersign(['docs', 'set', 'gifts.txt', '--status', 'superseded'], firm.settings());
+    await restoreFrom(firm, backup, true);
+    await firm.start();
+    await firm.inCompliance('has lost 1 change to the library');
+    await firm.officer.command('resume');
+    await firm.told(firm.officer, /holding every answer.*Resume again/);
+  });
+
+  it('gives back its buttons to a request to erase that is open again', async () => {
+    const firm = await deskFirm();
+    const { id } = await firm.caseOf((await firm.answered('What must a supplier declare?')).question);
+    await firm.officer.command(`erase ${id.slice(0, 8)} The customer asked`);
+    const request = () => firm.officer.channel(CHANNELS.compliance).find((message) => buttonsOf(message).length > 0);
+    const card = await firm.slack.waitFor(request);
+    await firm.quiet();
+    const backup = await backedUp(firm);
+    await firm.secondOfficer.click(card, 'Reject');
+    await firm.slack.waitFor(() => !request());
+    await restoreFrom(firm, backup, true);
+    await firm.start();
+    await firm.secondOfficer.click(await firm.slack.waitFor(request), 'Approve');
+    await firm.slack.waitFor(() => firm.cases.get(id).erased);
+  });
+
+  it('shows the released text, and not the backup’s draft, when a recovered answer is reported', async () => {
+    const firm = await deskFirm();
+    const { question, card } = await firm.hold('May I keep a gift?');
+    await firm.quiet();
+    const backup = await backedUp(firm);
+    await firm.edit(firm.officer, card, { Answer: 'Hand it back.' });
+    const answer = await firm.reply(question, 'Hand it back.');
+    await restoreFrom(firm, backup, true);
+    await firm.start();
+    await firm.fill(firm.employee, answer, 'Report a problem', { 'What is wrong?': 'It is too strict.' });
+    await firm.inCompliance(/Problem reported.*AS RELEASED.*Hand it back/s);
+  });
+
   it('starts paused, tells compliance, and posts nothing twice', async () => {
     const slow = gate();
     const firm = await smallFirm({

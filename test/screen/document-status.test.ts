@@ -26,6 +26,10 @@ it.each([
   ['What is the deadline? Not the old policy, please.', old],
   ['What does the draft policy say?', old],
   ['What does fraud_2016_amended.pdf say?', old],
+  ['Do I need original documents to report a fraud?', old],
+  ['What is the prior approval procedure?', old],
+  ['What are the previous employer verification rules?', old],
+  ['What are the old age pension rules?', { ...old, title: 'Old age pensions' }],
   ['What can I claim for travel?', draft],
   ['What does the 2024 policy allow?', draft],
   ['What does the demand draft policy say about fees?', draft],
@@ -52,4 +56,15 @@ it.each([
 
 it('takes a version that was asked for earlier in the thread', () => {
   expect(checkDocumentStatus(['What did the 2016 direction say?', 'And for cheques?'], [old])).toEqual([]);
+});
+
+it.each(['And what is the deadline now?', 'When must a branch report a forged cheque?'])(
+  'forgets that version once the asker moves on: %s',
+  (question) => {
+    expect(checkDocumentStatus(['What did the 2016 direction say?', question, 'Why?'], [old])).toHaveLength(1);
+  },
+);
+
+it('does not hold an answer for resting on the asker’s own draft', () => {
+  expect(checkDocumentStatus(['What is the margin?'], [{ ...draft, attached: true }])).toEqual([]);
 });

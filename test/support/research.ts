@@ -25,7 +25,7 @@ export function researchWith(model: Model, given: Partial<Assignment> = {}, sign
     history: [],
     briefing: BRIEFING,
     maxSteps: 6,
-    onEvent: (event) => event.type === 'tool_finished' && steps.push(event.step),
+    onStep: (step) => steps.push(step),
     ...given,
   });
   return { ...research, calls, steps };

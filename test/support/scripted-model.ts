@@ -9,7 +9,7 @@ type Line = Turn | ((request: ChatRequest, signal: AbortSignal) => Turn | Promis
  * Plays `script` to the agent's requests, in order. It throws when the script runs out, when a tool call is left
  * unanswered, or when a conversation is changed rather than appended to. `others` answers every request of its purpose.
  */
-export function scriptedModel(script: Line[], others: { screen?: Line; summary?: Line } = {}) {
+export function scriptedModel(script: Line[], others: { screen?: Line; summary?: Line; reader?: Line } = {}) {
   const left = [...script];
   const requests: ChatRequest[] = [];
   let ids = 0;

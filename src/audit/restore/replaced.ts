@@ -1,8 +1,10 @@
 // A ledger that a restore replaces is set aside. It may be damaged, so whatever can be read of it is used.
+
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Case, shortId } from '../../cases/case.js';
 import { legalHolds, standingHolds } from '../../cases/legal-holds.js';
+import { runningMode } from '../../cases/pause.js';
 import { foldWhatIsLawful } from '../../cases/projections.js';
 import { eraseAgain, type LostQuestion, recordLost, recoverEnding } from '../../cases/recover.js';
 import { CaseStore } from '../../cases/store.js';
@@ -21,6 +23,8 @@ export interface Later {
   cases: Case[];
   erased: string[];
   holds: RecordedEvent<'keep.placed'>[];
+  /** Compliance was holding every answer. */
+  holdsAll: boolean;
   /** Its other events, counted by type. */
   others: Record<string, number>;
 }
@@ -36,6 +40,7 @@ export function readLater(folder: string, restored: Ledger): Later | null {
         cases: caseIds.flatMap((id) => foldWhatIsLawful(snapshot, id) ?? []),
         erased: caseIds.filter((id) => snapshot.isErased(id)),
         holds: snapshot.eventsAfter(0, ['keep.placed']).filter(({ data }) => standing.has(data.keep)),
+        holdsAll: runningMode(snapshot) === 'hold_all',
         others,
       };
     });

@@ -92,10 +92,11 @@ function recordGap(
     ledger.transact(() => {
       const reason = `Restored from the backup of ${backupAt}.`;
       ledger.append({ type: 'ledger.restored', case: null, actor, data: { backupAt, ...head } });
-      ledger.append({ type: 'pause.changed', case: null, actor, data: { mode: 'answer_nothing', reason } });
+      const modes = current?.holdsAll ? (['hold_all', 'answer_nothing'] as const) : (['answer_nothing'] as const);
+      for (const mode of modes) ledger.append({ type: 'pause.changed', case: null, actor, data: { mode, reason } });
       for (const later of sources) reconcile(cases, later);
       const detail = 'The record was restored from a backup, and it may have been changed or retired since.';
-      for (const id of cases.standingDueBy('9999'))
+      for (const id of cases.standingOrProposed())
         cases.record(id, { type: 'standing.suspended', data: { cause: 'restore', detail } });
       if (!current) return;
       const data = { source: 'replaced_ledger', others: current.others } as const;

@@ -1,6 +1,6 @@
 import { citationOf, type Passage } from '../../domain/documents.js';
+import type { Span } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
-import type { Span } from './spans.js';
 
 export interface Citation extends Span {
   doc: string;

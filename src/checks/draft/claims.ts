@@ -1,6 +1,7 @@
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
 import type { Citation } from './citations.js';
-import { blank, contains, type Span, spanOf } from './spans.js';
+import { blank, contains, spanOf } from './spans.js';
 
 /** Stands in a draft for each character of a citation. `visible` has removed any that the model wrote. */
 export const CITED = '\ue000';

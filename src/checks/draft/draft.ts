@@ -1,4 +1,5 @@
 import { PlainError } from '../../domain/errors.js';
+import type { Span } from '../../domain/findings.js';
 import type { Step } from '../../domain/research.js';
 import { type Listing, readListings } from '../../models/markup.js';
 import { type Citation, parseCitations } from './citations.js';
@@ -6,7 +7,7 @@ import { CITED, type Claim, findClaims } from './claims.js';
 import { type Figure, findFigures } from './figures.js';
 import { findLinks } from './links.js';
 import { findQuotations, isTerm, type Quotation } from './quotations.js';
-import { blank, contains, type Span, visible, visibleMarkdown } from './spans.js';
+import { blank, contains, visible, visibleMarkdown } from './spans.js';
 
 /** A draft taken apart, in the one way that every check reads it. Each span is into both `text` and `masked`. */
 export interface Draft {

@@ -1,11 +1,12 @@
 import type { Decimal } from 'decimal.js';
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
 import { DATE, readDate, SHORT_YEAR_DATE, type WrittenDate } from '../../domain/number-dates.js';
 import { CURRENCY, currencyOf, SCALE, SCALE_LETTER, scaleOf } from '../../domain/number-units.js';
 import { FRACTION, NUMBER_WORDS, readFraction, readWords } from '../../domain/number-words.js';
 import { Exact, readDigits } from '../../domain/numbers.js';
 import { labelOf, romanLabels } from './labels.js';
-import { type Span, spanOf, textAfter, textBefore } from './spans.js';
+import { spanOf, textAfter, textBefore } from './spans.js';
 import { UNIT, type Unit, unitOf } from './units.js';
 
 export interface Amount extends Span {

@@ -1,6 +1,7 @@
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
 import type { Figure, Label } from './figures.js';
-import { type Span, spanOf, textAfter, textBefore } from './spans.js';
+import { spanOf, textAfter, textBefore } from './spans.js';
 
 const GRADES = 'tier|pillar|stage|level|category|class|type|phase|basel|grade|band';
 const GRADE = new RegExp(`\\b(${GRADES})s?[\\s-]{1,2}$`, 'i');

@@ -1,5 +1,6 @@
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
-import { type Span, spanOf } from './spans.js';
+import { spanOf } from './spans.js';
 
 const REST = '[^\\s<>|\\ue000]';
 const HOST = '(?<![\\p{L}\\d.-])(?:[\\p{L}\\d-]{1,63}\\.){1,8}';

@@ -1,7 +1,8 @@
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
 import { CITED } from './claims.js';
 import { findRun, type NormalisedText, normalise } from './normalised.js';
-import { blank, type Span, spanOf, wordsOf } from './spans.js';
+import { blank, spanOf, wordsOf } from './spans.js';
 
 export interface Quotation extends Span {
   /** The words quoted, with no marks or citations. */

@@ -1,8 +1,4 @@
-/** A stretch of text, by offsets; `end` is past its last character. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../../domain/findings.js';
 
 export function spanOf(match: RegExpExecArray): Span {
   return { start: match.index, end: match.index + match[0].length };

@@ -1,6 +1,7 @@
+import type { Span } from '../../domain/findings.js';
 import { matchesOf } from '../../domain/matches.js';
 import { BASIS_POINTS, CURRENCY, currencyOf, PERCENT, SCALE, scaleOf } from '../../domain/number-units.js';
-import { blank, type Span } from './spans.js';
+import { blank } from './spans.js';
 
 /** Units of one family convert exactly. Days and months do not: 90 days is not three months. */
 const UNITS = {

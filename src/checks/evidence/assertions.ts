@@ -10,13 +10,15 @@ const AUTHORITY =
   '(?:polic(?:y|ies)|documents?|circulars?|directions?|regulations?|rules?|rulebook|guidelines?|guidance|handbook|' +
   'manual|framework|filings?|reports?|standards?|law|act|regulator|RBI|SEBI|SEC|Basel)';
 
-/** "The policy says", "according to the circular". */
-export const ATTRIBUTES = anyOf(
-  `\\b(?:according to|as per|under|per) ${FEW_WORDS}${AUTHORITY}\\b`,
+/** "The policy says". */
+const SAYS = anyOf(
   `\\b${AUTHORITY} (?:\\w+ ){0,2}(?:say|state|require|set|allow|permit|prohibit|forbid|ban|define|mandate)s?\\b`,
   `\\b${AUTHORITY} (?:\\w+ ){0,2}(?:specifies|provides|caps|limits|shows)\\b`,
   '\\bit (?:says|states|is (?:stated|mentioned|specified)) that\\b',
 );
+
+/** The same, or "according to the circular". */
+export const ATTRIBUTES = anyOf(SAYS.source, `\\b(?:according to|as per|under|per) ${FEW_WORDS}${AUTHORITY}\\b`);
 
 /** "Staff must", "alcohol is not reimbursed". */
 const LAYS_DOWN = anyOf(
@@ -53,7 +55,7 @@ const ASKS = new RegExp(`${OPENS}(?:${AUXILIARY}|which|what|when|where|who|whom|
 /** A greeting, a lead-in, an offer, or advice on whom to ask. "I think" opens a statement. */
 const CONVERSES = anyOf(
   `${OPENS}(?:hi|hello|hey|thanks|thank you|sorry|try|ask|contact|check with|let me|here (?:is|are)|you['’]re welcome)\\b`,
-  `${OPENS}I\\b(?!(?:['’]m| am| can)? (?:\\w+ )?(?:think|believe|understand|know|recall|confirm|sure)\\b)`,
+  `${OPENS}I\\b(?!(?:['’]m| am| can)? (?:\\w+ )?(?:think|believe|understand|know|recall|confirm|sure|(?:found|see|note|read) that)\\b)`,
   '\\b(?:please|could|may|might|can|should|to) (?:also )?(?:ask|try|contact|check with|rephrase|reach out)\\b',
   '\\blanguage model\\b',
 );
@@ -90,7 +92,8 @@ function assertsNothing(clause: string, isQuestion: boolean): boolean {
   const hedge = FINDS_NOTHING.exec(clause);
   if (hedge) return !LAYS_DOWN.test(clause.slice(0, hedge.index).split(EMBEDS_QUESTION)[0] ?? '');
   if (isQuestion && ASKS.test(clause)) return !statesRule(clause.split(/\bthat\b/)[1] ?? '');
-  return CONVERSES.test(clause) && !LAYS_DOWN.test(clause.split(EMBEDS_QUESTION)[0] ?? '');
+  const [main = ''] = clause.split(EMBEDS_QUESTION);
+  return CONVERSES.test(clause) && !LAYS_DOWN.test(main) && !SAYS.test(main);
 }
 
 /** "Nothing on pets, cars or bicycles" and "does not say whether pets fly or must be declared" are each one clause. */

@@ -10,7 +10,7 @@ import { excerpt, wordsOf } from '../draft/spans.js';
 import { traceCalculations } from './calculations.js';
 import { checkInputs } from './input-findings.js';
 import { gatherSources, type Materials, type Source, type Sources, sourceCited, sourcesFor } from './sources.js';
-import { traceFigures } from './trace.js';
+import { type Trace, traceFigures } from './trace.js';
 import { checkUncited } from './uncited.js';
 
 const MOST_FINDINGS = 20;
@@ -45,8 +45,16 @@ function examine(draft: Draft, sources: Sources, steps: readonly Step[]): Eviden
       traces.flatMap(({ shown }) => shown ?? []),
       ({ figure, origin, source }) => `${figure}\n${origin}\n${source}`,
     ),
-    cited: sources.cited.flatMap((source) => bestPassage(source, draft) ?? []),
+    cited: [...new Set([...sources.cited, ...tablesUsed(traces, sources)])].flatMap(
+      (source) => bestPassage(source, draft) ?? [],
+    ),
   };
+}
+
+/** A table's figure may go without a citation, but the answer rests on that table all the same. */
+function tablesUsed(traces: readonly Trace[], sources: Sources): Source[] {
+  const used = traces.flatMap(({ shown, working }) => working?.roots ?? sources.shown.get(shown?.source ?? '') ?? []);
+  return used.filter(({ kind }) => kind === 'table');
 }
 
 function checkLinks(draft: Draft, { asker, supplied }: Sources): Finding[] {

@@ -1,6 +1,7 @@
+import type { Span } from '../../domain/findings.js';
 import type { Draft } from '../draft/draft.js';
 import type { Figure } from '../draft/figures.js';
-import { excerpt, type Span, textAfter, textBefore, wordsOf } from '../draft/spans.js';
+import { excerpt, textAfter, textBefore, wordsOf } from '../draft/spans.js';
 import type { Source } from './sources.js';
 import type { ClaimedFigure } from './stated.js';
 

@@ -1,7 +1,7 @@
 import { citationOf, type Passage, statusNote } from '../../domain/documents.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Step } from '../../domain/research.js';
-import { showPassage } from '../../models/markup.js';
+import { disarm, oneLine, showPassage } from '../../models/markup.js';
 import type { Citation } from '../draft/citations.js';
 import type { Claim } from '../draft/claims.js';
 import { type Draft, parseDraft } from '../draft/draft.js';
@@ -70,7 +70,7 @@ export function prepareBrief({ draft: written, shelf, ...materials }: ReaderMate
     })),
   };
   // Nothing in the JSON may pass for a document, or for the start of a turn on a local server.
-  const json = JSON.stringify(data).replace(/<(?=\s*\/?\s*document\b|\|)/gi, '‹');
+  const json = disarm(JSON.stringify(data));
   const message = [...pages.map(showPassage), json].join('\n\n');
   refuseOver('characters', message.length);
 
@@ -108,11 +108,6 @@ function lookupsIn(steps: readonly Step[]): string[] {
 
 function quotableOf(name: string, texts: readonly string[]): Quotable {
   return { name, text: normalise(visible(texts.join('\n'))) };
-}
-
-/** JSON writes a line break as \n, and that letter would hide an account number after it from masking. */
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }
 
 function refuseOver(what: keyof typeof READER_LIMITS, count: number): void {

@@ -6,7 +6,7 @@ import { leansOnThread } from './thread.js';
 
 /** A colleague's message or an attached file, which the model is given with the question. */
 export interface ContextText {
-  kind: 'message' | 'file';
+  kind: 'message' | 'forwarded' | 'file';
   /** In words for an officer, such as "the attachment terms.pdf". */
   name: string;
   pages: readonly string[];
@@ -25,7 +25,7 @@ const SHOWN_TO_MODEL = 30_000;
 
 /**
  * The agent may answer whatever it sees, so each text is screened as a question is. Small talk often leaves the
- * classifier in doubt, so that counts only when the question points back at it.
+ * classifier in doubt, so that counts only when the question points back at it, or the asker forwarded it.
  */
 export async function screenContext(
   question: string,
@@ -41,9 +41,9 @@ export async function screenContext(
       found.push(...rules(page.replace(/(?<!\n)\n(?!\n)/g, ' ')));
       await breathe();
     }
-    const requests = kind === 'message' ? pages : questionsIn(pages);
+    const requests = kind === 'file' ? questionsIn(pages) : pages;
     for (const request of requests) found.push(...(await classify(request.slice(0, LONGEST_CLASSIFIED))));
-    const counted = found.filter(({ clearable }) => leans || !clearable);
+    const counted = found.filter(({ clearable }) => leans || kind === 'forwarded' || !clearable);
     concerns.push(...firstOfEachKind(counted).map((concern) => ({ ...concern, text: `In ${name}: ${concern.text}` })));
   }
   return concerns;

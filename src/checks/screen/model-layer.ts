@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Concern, firmConcern } from '../../domain/findings.js';
 import type { Chat, ReplySchema } from '../../models/chat.js';
+import { oneLine } from '../../models/markup.js';
 import type { Policy, Tier } from '../../policy/policy.js';
 import { type ContextText, excerptsOf } from './context.js';
 import { quoted } from './sentences.js';
@@ -37,11 +38,6 @@ export async function askModel(
   const { tier, reason } = highDetails.parse(parseJson(message.text.match(/\{.*\}/s)?.[0] ?? ''));
   const why = reason ? `: ${quoted(reason, REASON_LENGTH)}` : '.';
   return [firmConcern('model', `The language model judged it high-stakes${why}`, tierCalled(policy, tier).name)];
-}
-
-/** JSON writes a line break as \n, and that letter would hide an account number after it from masking. */
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ');
 }
 
 const routineReply = z.strictObject({

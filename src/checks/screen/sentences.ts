@@ -1,3 +1,5 @@
+import { excerpt } from '../draft/spans.js';
+
 const ABBREVIATION = /\b(?:mr|mrs|ms|dr|rs|no|p|pp|para|sec|reg|ltd|pvt|co|inc|vs|etc|e\.g|i\.e|[a-z]\.[a-z])\.$/i;
 
 export function sentencesOf(text: string): string[] {
@@ -42,6 +44,5 @@ function windowsOf(sentence: string): string[] {
 
 /** Words to show an officer, on one line. */
 export function quoted(text: string, longest = 160): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return `“${line.length > longest ? `${line.slice(0, longest).toWellFormed()}…` : line}”`;
+  return `“${excerpt(text, longest)}”`;
 }

@@ -6,10 +6,10 @@ import { type ExportFilter, parseFilter } from '../../audit/filter.js';
 import { inRole } from '../../desk/desk.js';
 import { PlainError } from '../../domain/errors.js';
 import type { Person } from '../../domain/events.js';
+import { plural } from '../../domain/plural.js';
 import { inScratchFolder } from '../../ledger/home.js';
 import { postDirectly } from '../direct.js';
 import { sendFile } from '../files.js';
-import { plural } from '../views/text.js';
 import { explain, type ListenerDeps, onSubmit } from './routes.js';
 
 /** The SDK holds an upload in memory. */

@@ -6,7 +6,7 @@ import { PlainError } from '../../domain/errors.js';
 import { Refused } from '../../domain/refusal.js';
 import { postDirectly } from '../direct.js';
 import { directChannel } from '../files.js';
-import { attachmentsOf, forwardedFile, slackMessage, typedText } from '../message.js';
+import { attachmentsOf, forwardedFile, slackMessage, wordsOf } from '../message.js';
 import { form, noticeModal, textInput } from '../views/forms.js';
 import { line, quote, rich } from '../views/rich.js';
 import { clip } from '../views/text.js';
@@ -28,7 +28,7 @@ export function listenForShortcut(deps: ListenerDeps): void {
       if (bar) throw new Refused('barred', bar.message);
       const message = slackMessage.parse(shortcut.message);
       const writer = message.user ? await desk.directory.member(message.user).catch(() => null) : null;
-      const words = { author: writer?.name ?? message.username ?? '', text: typedText(message.text, botUser) };
+      const words = { author: writer?.name ?? message.username ?? '', text: wordsOf(message, botUser) };
       const files = [
         ...(words.text ? [forwardedFile(`${message.ts}/shortcut`, words)] : []),
         ...attachmentsOf(message, botUser),

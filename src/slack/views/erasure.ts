@@ -1,6 +1,7 @@
 import type { KnownBlock } from '@slack/web-api';
 import { type Case, type Erased, shortId } from '../../cases/case.js';
 import { type LegalHold, openLifting, scopeInWords } from '../../cases/legal-holds.js';
+import { plural } from '../../domain/plural.js';
 import { approvals, type Vote } from '../../domain/quorum.js';
 import type { Reach } from '../../erasure/reach.js';
 import type { ContentOf, Kind } from '../../outbox/message.js';
@@ -20,7 +21,7 @@ import {
 } from './blocks.js';
 import type { SlackLinks } from './links.js';
 import { bold, bullet, line, quote, rich, titled } from './rich.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 const OUT_OF_REACH = [
   'The asker’s own messages and files in Slack. Ask them, or a Slack admin, to delete those.',

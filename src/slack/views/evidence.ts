@@ -1,14 +1,15 @@
 import type { KnownBlock } from '@slack/web-api';
-import { type Case, draftOf, shortId } from '../../cases/case.js';
+import { type Case, draftOf, shortId, withNames } from '../../cases/case.js';
 import { describeSource } from '../../domain/documents.js';
 import { figuresFrom, type TracedFigure } from '../../domain/findings.js';
+import { plural } from '../../domain/plural.js';
 import type { Step } from '../../domain/research.js';
 import { context, joined, link, md, section, smallPrint, when } from './blocks.js';
 import { claimBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, italic, line, type Paragraph, quote, rich, titled } from './rich.js';
 import { stepBlocks } from './steps.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 const FIGURES_SHOWN = 20;
 
@@ -18,7 +19,7 @@ export function questionBlocks(c: Case, links: SlackLinks): KnownBlock[] {
   return [
     ...rich(
       line(bold(c.asker.name), ` asked in ${where}${c.resubmits ? ', again after an expiry' : ''}`),
-      quote(c.question),
+      quote(withNames(c)),
     ),
     context(joined([when(c.askedAt), link(links.threadUrl(c), 'Open the thread'), md`Case ${shortId(c)}`])),
   ];

@@ -4,13 +4,14 @@ import type { Queue, QueueFilter } from '../../desk/overview.js';
 import { type Overview, ROWS, TALLY_DAYS, type Tally } from '../../desk/overview.js';
 import { PAUSE_MEANING } from '../../desk/pause.js';
 import { type DocumentInfo, linkNote, statusNote } from '../../domain/documents.js';
+import { plural } from '../../domain/plural.js';
 import { approvals } from '../../domain/quorum.js';
 import { STATE_LABELS } from './asker.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
 import { spotCheckBlocks } from './checks.js';
 import type { SlackLinks } from './links.js';
 import { bold, bullet, line, rich } from './rich.js';
-import { duration, excerpt, plural } from './text.js';
+import { duration, excerpt } from './text.js';
 
 const DOCUMENTS = 20;
 

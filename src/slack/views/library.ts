@@ -1,12 +1,13 @@
 import type { KnownBlock, ModalView, PlainTextOption } from '@slack/web-api';
 import { citationOf, DONE_TO, type DocumentInfo } from '../../domain/documents.js';
 import type { Person } from '../../domain/events.js';
+import { plural } from '../../domain/plural.js';
 import type { Removal } from '../../library/catalogue/removals.js';
 import { type Proposal, shortLinkId } from '../../library/links/links.js';
 import { actions, button, context, header, type Markup, md, plain, section, smallPrint, when } from './blocks.js';
 import { form, input } from './forms.js';
 import { bold, bullet, line, quote, rich } from './rich.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 const MISSING_SHOWN = 15;
 

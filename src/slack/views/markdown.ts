@@ -2,8 +2,9 @@ import type { KnownBlock } from '@slack/web-api';
 import type { TokenizerExtension } from 'marked';
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { findLinks, isOwnLink } from '../../checks/draft/links.js';
+import { plural } from '../../domain/plural.js';
 import { line, type Paragraph, rich, type Span, type Style } from './rich.js';
-import { clip, plural } from './text.js';
+import { clip } from './text.js';
 
 const MAX_INDENT = 4;
 /** ">" before an amount, on a line with no citation to make it a quotation. */

@@ -64,13 +64,29 @@ function fallbackLine(block: KnownBlock): string {
 
 /** The same words and buttons in the simplest blocks, for when Slack refuses the richer ones. */
 export function simplified(blocks: KnownBlock[]): KnownBlock[] {
-  const text = blocks.map(textOf).filter(Boolean).join('\n\n');
-  const sections = cut(text, 2500).map((piece): KnownBlock => ({ type: 'section', text: plain(piece) }));
+  const runs: { words: string[]; block_id?: string }[] = [];
+  for (const block of blocks) {
+    const last = runs.at(-1);
+    // A quotation keeps its own block and label, so that it stays out of the ledger.
+    if (block.block_id?.startsWith(QUOTES)) runs.push({ words: [wordsIn(block)], block_id: block.block_id });
+    else if (last && !last.block_id) last.words.push(wordsIn(block));
+    else runs.push({ words: [wordsIn(block)] });
+  }
+  const sections = runs.flatMap(({ words, block_id }) =>
+    cut(words.filter(Boolean).join('\n\n'), 2500).flatMap((piece, index): KnownBlock[] => {
+      const section = { type: 'section', text: plain(piece) } as const;
+      if (piece === '') return [];
+      return [block_id ? quoting(`${index + 1}: ${block_id.slice(QUOTES.length)}`, section) : section];
+    }),
+  );
   return [...sections, ...blocks.filter(({ type }) => type === 'actions')];
 }
 
 function textOf(block: KnownBlock): string {
-  if (block.block_id?.startsWith(QUOTES)) return `(${block.block_id})`;
+  return block.block_id?.startsWith(QUOTES) ? `(${block.block_id})` : wordsIn(block);
+}
+
+function wordsIn(block: KnownBlock): string {
   switch (block.type) {
     case 'header':
     case 'section':

@@ -1,12 +1,13 @@
 import type { KnownBlock } from '@slack/web-api';
 import { type Case, shortId } from '../../cases/case.js';
+import { plural } from '../../domain/plural.js';
 import type { ContentOf, Digest } from '../../outbox/message.js';
 import { STATE_LABELS } from './asker.js';
 import { context, header, joined, link, Markup, md, mention, section, smallPrint, when } from './blocks.js';
 import type { SlackLinks } from './links.js';
 import { quoting } from './messages.js';
 import { bold, bullet, line, quote, rich, titled } from './rich.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 export function nudgeView(c: Case, { stage, to }: ContentOf<'nudge'>, links: SlackLinks): KnownBlock[] {
   const title = stage === 'reminder' ? '⏰ *Reminder:*' : '🚨 *Escalated:*';

@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/web-api';
 import { type Case, draftOf, type Review, shortId } from '../../cases/case.js';
 import { can } from '../../cases/decide.js';
 import type { Verdict } from '../../domain/events.js';
+import { plural } from '../../domain/plural.js';
 import type { Step } from '../../domain/research.js';
 import { actions, button, context, DIVIDER, header, joined, link, type Markup, md, section, when } from './blocks.js';
 import { clearanceBlocks } from './checks.js';
@@ -10,7 +11,7 @@ import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { quoting } from './messages.js';
 import { bold, line, quote, rich } from './rich.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 export const RECALLS_SHOWN = 25;
 
@@ -23,7 +24,11 @@ const VERDICTS: Record<Verdict, string> = {
 
 /** The card for a spot check or a reported problem. */
 export function reviewView(c: Case, review: Review, steps: readonly Step[], links: SlackLinks): KnownBlock[] {
-  const { text, evidence, standing } = draftOf(c);
+  // After a restore, the record's draft may not be the text that was released.
+  const draft = c.recovered ? null : draftOf(c);
+  const text =
+    draft?.text ?? c.recovered?.text ?? 'The record lost this text in a restore. Open the thread to read it.';
+  const standing = draft?.standing;
   const open = !review.closed;
   const spotCheck = review.cause === 'spot_check';
   return [
@@ -38,18 +43,18 @@ export function reviewView(c: Case, review: Review, steps: readonly Step[], link
         ]
       : rich(line(bold(review.openedBy?.name ?? ''), ' reported'), quote(review.detail))),
     ...questionBlocks(c, links),
-    ...clearanceBlocks(c),
+    ...(draft ? clearanceBlocks(c) : []),
     DIVIDER,
     context(md`*ANSWER, AS RELEASED*`),
     ...fromMarkdown(text, links.ownHosts),
     DIVIDER,
-    ...evidenceBlocks(c, steps),
+    ...(draft ? evidenceBlocks(c, steps) : []),
     ...(review.closed && !c.retraction ? [section(verdictLine(review.closed))] : []),
     ...afterReleaseBlocks(c),
     ...actions(
       open && button(VERDICTS.fine, 'verdict', [c.id, review.id, 'fine'], 'primary'),
       open && !c.hold && button(VERDICTS.should_have_been_held, 'verdict', [c.id, review.id, 'should_have_been_held']),
-      evidence.cited.length > 0 && button('See the source', 'source', [c.id, 0]),
+      Boolean(draft?.evidence.cited.length) && button('See the source', 'source', [c.id, 0]),
       can(c, 'retract') && button('Retract', 'retract', [c.id], 'danger'),
     ),
   ];

@@ -2,6 +2,7 @@ import type { KnownBlock, ModalView, PlainTextOption } from '@slack/web-api';
 import { type Case, draftOf, hasOwnContext, repliesOf, shortId, standingOf } from '../../cases/case.js';
 import { type StandingStatus, statusOf, type Terms } from '../../cases/standing.js';
 import { describeSource } from '../../domain/documents.js';
+import { plural } from '../../domain/plural.js';
 import { approvals } from '../../domain/quorum.js';
 import { markDifferences } from '../../standing/differences.js';
 import type { Offer } from '../../standing/give.js';
@@ -27,7 +28,7 @@ import type { SlackLinks } from './links.js';
 import { fromMarkdown } from './markdown.js';
 import { quoting } from './messages.js';
 import { bold, bullet, line, quote, rich, type Span, titled } from './rich.js';
-import { excerpt, plural } from './text.js';
+import { excerpt } from './text.js';
 
 export const STATUS_WORDS: Record<StandingStatus, string> = {
   proposed: 'waiting for approval',

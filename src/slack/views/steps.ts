@@ -24,7 +24,9 @@ export type AnswerDelivery = 'delivered' | 'withheld' | 'pending';
 /** The steps in the asker's thread. Until the answer stands beside them, they show only what code knows. */
 export function progressView(c: Case, steps: readonly Step[], answer: AnswerDelivery): KnownBlock[] {
   // The working can repeat the question's words, which the asker may since have taken back.
-  const withWorking = c.state === 'released' && answer === 'delivered' && c.release !== 'edited' && !c.amended;
+  const stands = c.state === 'released' && answer === 'delivered' && !c.amended;
+  // If another text took the place of this run's draft, nobody has approved its working.
+  const withWorking = stands && !c.draft?.edited && !c.draft?.standing && !c.draft?.from && !c.recovered;
   // Until the question is screened, it may yet turn out to be a private matter.
   const unscreened = c.delivery === null && !c.direct;
   const blocks = unscreened ? [] : steps.flatMap((step) => stepBlocks(step, withWorking));

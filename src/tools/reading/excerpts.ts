@@ -15,10 +15,6 @@ export function excerptOf({ headings, ...page }: Page, start: number, end: numbe
   };
 }
 
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** What keeps "it is not there" from being certain. Empty, or sentences that each begin with a space. */
 export function unreadPagesNote(pages: readonly Page[]): string {
   const blank = pages.filter(({ text }) => text.trim() === '').map(({ page }) => page);
