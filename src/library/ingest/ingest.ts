@@ -48,6 +48,7 @@ export class Ingest {
   private readonly scans: PlannedFile[] = [];
   private origins: Origins | undefined;
   private readonly published: readonly Entry[];
+  private scanning = 0;
   private total = 0;
 
   constructor(
@@ -121,10 +122,7 @@ export class Ingest {
       return { doc: place.path, status: file.named ? 'failed' : 'skipped', pages: 0, message: unreadable(place.path) };
     }
     const digest = this.remembered(file) ?? (await this.digest(file, ocr));
-    if ('awaitsOcr' in digest) {
-      this.scans.push(file);
-      return null;
-    }
+    if ('awaitsOcr' in digest) return this.scan(file);
     if ('problem' in digest) {
       const isIncidental = formatOf(place.path)?.incidental && !file.named && !entry;
       return { ...failure(place.path, digest.problem, entry), status: isIncidental ? 'skipped' : 'failed' };
@@ -132,6 +130,16 @@ export class Ingest {
     const moved = entry ?? [...this.vanished].find((gone) => gone.info.sha256 === digest.sha256);
     if (moved) this.vanished.delete(moved);
     return this.admit(place, digest, moved);
+  }
+
+  /** OCR takes seconds a page, so one thread is kept free of it until the other files are searchable. */
+  private async scan(file: PlannedFile): Promise<IngestResult | null> {
+    if (this.scanning + 1 >= this.parts.workers.threads) {
+      this.scans.push(file);
+      return null;
+    }
+    this.scanning++;
+    return this.file(file, true).finally(() => this.scanning--);
   }
 
   /** What came of the file last time, if it has not been touched since. */

@@ -25,7 +25,7 @@ export interface SyncOptions extends WorkOptions {
   /** Paths in the folder to treat as if they were not there. */
   except?: readonly string[];
   /**
-   * OCR takes seconds a page. With this, scans are read last, and any other document is indexed at once with its
+   * OCR takes seconds a page. With this, scans give way to other documents, and those are indexed at once with their
    * pictures named as unread, until `reread` gets to them.
    */
   ocrLater?: boolean;

@@ -1,11 +1,12 @@
 // What is laid over a page: form fields, typed notes, lines through text, comments and attached files.
-import type { PDFPageProxy } from 'pdfjs-dist';
+import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import { z } from 'zod';
 import type { Attachment } from '../attachments.js';
 import { tickBox, UNREAD } from '../page-text.js';
 import type { Fragment } from './fragment.js';
 import { type Box, boxOf, DOWNWARDS, heightOf, turned } from './geometry.js';
 import type { Area } from './painting.js';
+import { pdfjs } from './pdfjs.js';
 
 const Numbers = z.union([z.array(z.number()), z.instanceof(Float32Array), z.instanceof(Uint8ClampedArray)]).nullish();
 
@@ -34,6 +35,8 @@ const Annotation = z.object({
 });
 type Annotation = z.output<typeof Annotation>;
 
+const Placed = z.array(z.object({ pageIndex: z.number() }));
+
 const FONT_SIZE = 10;
 /** The flags for an annotation that is hidden, and for one that is only printed. */
 const NOT_SHOWN = 0b100010;
@@ -48,9 +51,18 @@ export interface Overlay {
   unread: string[];
 }
 
-export async function overlayOf(page: PDFPageProxy): Promise<Overlay> {
+/** Asked for a page's annotations, pdf.js reads the page again if it has a link. So pages with only links are not asked. */
+export async function findOverlays(pdf: PDFDocumentProxy): Promise<(page: PDFPageProxy) => Promise<Overlay>> {
+  const types = new Set(Object.values(pdfjs.AnnotationType).filter((type) => type !== pdfjs.AnnotationType.LINK));
+  // One damaged page fails the whole list.
+  const listed = Placed.safeParse(await pdf.getAnnotationsByType(types, new Set()).catch(() => null)).data;
+  const annotated = listed && new Set(listed.map(({ pageIndex }) => pageIndex + 1));
+  return async (page) => overlayOf(annotated?.has(page.pageNumber) === false ? [] : await page.getAnnotations());
+}
+
+function overlayOf(annotations: { subtype?: string }[]): Overlay {
   const overlay: Overlay = { entries: [], strikes: [], covers: [], attachments: [], unread: [] };
-  for (const each of await page.getAnnotations()) {
+  for (const each of annotations) {
     const annotation = each.subtype === 'Link' ? undefined : Annotation.safeParse(each).data;
     if (!annotation || annotation.annotationFlags & NOT_SHOWN) continue;
     const { subtype, rect, contentsObj, textContent, lineCoordinates, file } = annotation;

@@ -1,7 +1,7 @@
 import type { PDFPageProxy } from 'pdfjs-dist';
 import type { Attachment } from '../attachments.js';
 import { LONGEST_STAMP, UNREAD } from '../page-text.js';
-import { overlayOf, withEntries } from './annotations.js';
+import { type Overlay, withEntries } from './annotations.js';
 import type { Fragment } from './fragment.js';
 import { type Box, boxOf, contains, DOWNWARDS, heightOf, turned, widthOf } from './geometry.js';
 import { type Block, type Line, layOut } from './layout.js';
@@ -47,8 +47,12 @@ export interface PdfPage {
  * Each direction of writing is laid out apart, the fullest first.
  * So a sideways table reads like any other, and a slanted watermark does not cut into the lines beneath it.
  */
-export async function readPage(page: PDFPageProxy, isLayerShown: (layer: unknown) => boolean): Promise<PdfPage> {
-  const [painting, overlay] = [await paintingOf(page, isLayerShown), await overlayOf(page)];
+export async function readPage(
+  page: PDFPageProxy,
+  overlay: Overlay,
+  isLayerShown: (layer: unknown) => boolean,
+): Promise<PdfPage> {
+  const painting = await paintingOf(page, isLayerShown);
   const hasOcrText = isRecognisedScan(painting);
   const unread = [...overlay.unread];
   const layers: Layer[] = [];

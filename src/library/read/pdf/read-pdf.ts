@@ -6,7 +6,7 @@ import { statusOf } from '../facts.js';
 import { statusInMargins, withUnread } from '../page-text.js';
 import type { ReadJob } from '../read-file.js';
 import type { Content } from '../reading.js';
-import { overlayOf } from './annotations.js';
+import { findOverlays } from './annotations.js';
 import { bodyStyle, withHeadings } from './headings.js';
 import { rejoinWords } from './hyphens.js';
 import { withPdf } from './open.js';
@@ -45,7 +45,7 @@ export async function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
 
 export async function readGrids(bytes: Uint8Array, job: ReadJob): Promise<Grid[]> {
   const attachments = await withPdf(bytes, 'reading', async (pdf) => {
-    const files = await embeddedFiles(pdf);
+    const [files, overlayOf] = [await embeddedFiles(pdf), await findOverlays(pdf)];
     for (let number = 1; number <= pdf.numPages; number++)
       files.push(...(await overlayOf(await pdf.getPage(number))).attachments);
     return files;
@@ -61,12 +61,12 @@ async function embeddedFiles(pdf: PDFDocumentProxy): Promise<Attachment[]> {
 }
 
 async function readPages(pdf: PDFDocumentProxy): Promise<PdfPage[]> {
-  const layers = await pdf.getOptionalContentConfig();
+  const [layers, overlayOf] = [await pdf.getOptionalContentConfig(), await findOverlays(pdf)];
   const pages: PdfPage[] = [];
   for (let number = 1; number <= pdf.numPages; number++) {
     try {
       const page = await pdf.getPage(number);
-      pages.push(await readPage(page, (layer) => layers.isVisible(layer)));
+      pages.push(await readPage(page, await overlayOf(page), (layer) => layers.isVisible(layer)));
       page.cleanup();
     } catch {
       // One broken page does not cost the rest.
