@@ -48,7 +48,9 @@ const TELLERS: { [T in EventType]: (data: EventData[T], time: LocalTime) => Told
   ],
   'case.declined': ({ cause, message }) => [`Declined (${words(cause)})`, message],
   'case.started': ({ policy }) => [`Research began under policy ${policy.slice(0, 12)}`],
-  'case.screened': ({ delivery }) => [`Question screened; replies go ${DELIVERIES[delivery]}`],
+  'case.screened': ({ delivery }) => [
+    `Question screened; ${delivery ? `replies go ${DELIVERIES[delivery]}` : 'in doubt until the second reader'}`,
+  ],
   'case.requeued': ({ cause }) => [`Queued again after a ${words(cause)}`],
   'case.attached': ({ files }) => ['Attached', files.map(({ name }) => name).join('\n')],
   'case.context_added': ({ files, messages, unread }) => [

@@ -108,7 +108,7 @@ export type Case = CaseEvents['case.asked'] & {
   policy: string | null;
   /** Runs begun, less those that a clean shutdown gave back. */
   attempts: number;
-  /** Where its screening or its tier sends the answer. Null until the question is screened. */
+  /** Where its screening or its tier sends the answer. Null until that is known. */
   delivery: Delivery | null;
   /** The tier that its question alone was screened into, which outlasts a run that fails. */
   screenedAs: string | null;

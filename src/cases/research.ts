@@ -5,7 +5,7 @@ import { isOwnLink, linksIn } from '../checks/draft/links.js';
 import { checkEvidence } from '../checks/evidence/check.js';
 import type { Materials } from '../checks/evidence/sources.js';
 import { readDraft } from '../checks/reader/reader.js';
-import { evidenceConcerns, failure, readerConcerns, strictestTier, summarise } from '../checks/release.js';
+import { evidenceConcerns, failure, isClearable, readerConcerns, strictestTier, summarise } from '../checks/release.js';
 import { checkDocumentStatus } from '../checks/screen/document-status.js';
 import type { Screen } from '../checks/screen/screen.js';
 import { citationOf, referenceTo } from '../domain/documents.js';
@@ -102,8 +102,8 @@ async function screenAndDraft(
   const modelScreening = screen.checkWithModel(asking, screeners.length > 0 ? screenChat : null);
   const local = await screen.checkLocally(asking);
   const history = visibleHistory(policy, asking.thread, local);
-  const screeningRecorded = modelScreening.then(({ concerns }) =>
-    recordScreening(researcher, c, [...local, ...concerns]),
+  const screeningRecorded = modelScreening.then(({ concerns, routine }) =>
+    recordScreening(researcher, c, [...local, ...concerns], routine),
   );
   // It is awaited below, unless the run throws first.
   screeningRecorded.catch(() => {});
@@ -141,9 +141,16 @@ async function screenAndDraft(
 }
 
 /** Until this is recorded the thread shows no steps, since even a document's name can give a private matter away. */
-function recordScreening({ cases, policy }: Researcher, c: Case, concerns: readonly Concern[]): void {
+function recordScreening(
+  { cases, policy, readers }: Researcher,
+  c: Case,
+  concerns: readonly Concern[],
+  routine: boolean,
+): void {
   const tier = concerns.length > 0 ? strictestTier(policy, concerns) : null;
-  const data = tier ? { delivery: tier.delivery, tier: tier.name } : { delivery: 'thread' as const };
+  // A plain look-up that the reader may yet clear should not be sent privately on the classifier's doubt alone.
+  const isUndecided = tier?.delivery === 'private' && routine && readers.length > 0 && isClearable(policy, concerns);
+  const data = { delivery: isUndecided ? null : (tier?.delivery ?? 'thread'), ...(tier && { tier: tier.name }) };
   cases.recordWithoutSync(c.id, { type: 'case.screened', data });
 }
 

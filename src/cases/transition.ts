@@ -249,7 +249,7 @@ function withReply({ askBacks }: Hold, reply: Reply): AskBack[] {
 }
 
 /** Once the thread has been told that the answer goes privately, it does. */
-function stricter(c: Case, { delivery }: { delivery: Delivery }): Delivery {
+function stricter(c: Case, { delivery }: { delivery: Delivery | null }): Delivery | null {
   return c.delivery === 'private' ? 'private' : delivery;
 }
 

@@ -70,8 +70,8 @@ export const CASE_EVENTS = {
   }),
   'case.declined': z.object({ cause: label, message: text }),
   'case.started': z.object({ policy: label }),
-  /** The question's own screening. It says early whether the steps may be shown in the thread. */
-  'case.screened': z.object({ delivery, tier: label.optional() }),
+  /** The question's own screening. It says early whether the steps may be shown in the thread, or with null, not yet. */
+  'case.screened': z.object({ delivery: delivery.nullable(), tier: label.optional() }),
   'case.requeued': z.object({ cause: z.enum(['crash', 'shutdown', 'late_file']) }),
   'model.called': modelCall,
   'tool.called': step,

@@ -64,3 +64,22 @@ it('keeps the hold of the model’s screen on “try again”, after a run that 
   await firm.card(again, 'follows up a held question');
   expect((await firm.caseOf(again)).hold).toMatchObject({ tier: 'sensitive', delivery: 'private' });
 });
+
+it.each([
+  ['routine', 'released', 'thread'],
+  ['advice', 'held', 'private'],
+])(
+  'leaves it to the reader where a look-up goes that is doubted for a private tier: %s',
+  async (stakes, state, delivery) => {
+    const others = { screen: ROUTINE, reader: reading('no_claim', stakes) };
+    const firm = await openFirm({
+      models: [scriptedModel(['Hello.'], others)],
+      policy: 'tiers: [{ name: quiet, delivery: private }]',
+      settings,
+    });
+    const question = firm.employee.mention('नमस्ते, आप कैसे हैं और आज मौसम कैसा है?');
+    await firm.caseOf(question);
+    await firm.quiet();
+    expect(await firm.caseOf(question)).toMatchObject({ state, delivery });
+  },
+);
