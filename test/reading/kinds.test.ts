@@ -50,6 +50,36 @@ describe.each(Object.keys(SAVED_AS))('a table saved as %s', (name) => {
     expect(await total([...ROWS, [label, 837]])).toMatch(/\b837\b.*Left out as totals/s);
   });
 
+  // biome-ignore format: a table a line
+  it.each<[string, unknown[][], number]>([
+    ['parts of a row', [['Farms', 410], ['Trade', 835], ['of which: small', 312], ['Homes', 614]], 1859],
+    ['sums carried over a page', [['Rent', 120], ['Power', 34], ['Carried forward', 154], ['Brought forward', 154], ['Wages', 221]], 375],
+    ['statistics under the total', [['Rates', 512], ['Credit', 733], ['Total', 1245], ['Highest', 733], ['Count', 2]], 1245],
+    ['subtotals above their rows', [['North', 3541], ['Leeds', 1211], ['York', 2330], ['South', 1255], ['Bath', 510], ['Wells', 745]], 4796],
+    ['round subtotals', [['Cash', 40], ['Banks', 60], ['Liquid', 100], ['Loans', 300], ['Bonds', 200], ['Earning', 500], ['Total assets', 600]], 600],
+    ['an unnamed total that is off by rounding', [['Leeds', 1210], ['York', 2331], ['Hull', 845], ['Everywhere', 4387]], 4386],
+  ])('does not count twice with %s', async (_, rows, right) => {
+    expect(await total([ROWS[0], ...rows])).toContain(`Amount is ${right}.`);
+  });
+
+  it('says when its rows do not make its own total, and gives the scale in its title', async () => {
+    expect(await total([['Limits in thousands', ''], ...ROWS, ['Total', 712]])).toMatch(
+      /is 837\..*in thousands.*do not add up/s,
+    );
+  });
+
+  it('reads two tables side by side apart, and one with a blank column whole', async () => {
+    const two = [
+      ['Desk', 'Amount', '', 'Desk', 'Amount'],
+      ['Rates', 310, '', 'Loans', 41],
+      ['Credit', 125, '', 'Cards', 52],
+      ['Total', 435, '', 'Leases', 63],
+    ];
+    expect(await total(two, { sheet: 'Sheet1: table 2' })).toContain('Amount is 156.');
+    const one = two.slice(0, 3).with(0, ['Desk', 'Amount', '', 'Book', 'Limit']);
+    expect(await total(one, { by: 'Book' })).toContain('Cards | 125');
+  });
+
   it('never adds a second table to the first', async () => {
     expect(
       await total([...ROWS, ['', ''], ['Costs', ''], ['Item', 'Amount'], ['Rent', 55], ['Power', 17]]),
@@ -86,6 +116,17 @@ describe.each(Object.keys(SAVED_AS))('a table saved as %s', (name) => {
 
 describe('a workbook', () => {
   const shown = (v: number, z: string) => ({ t: 'n', v, z });
+
+  it('leaves out a row whose formula adds up cells of its own column', async () => {
+    const rows = [
+      ['Desk', 'Amount'],
+      ['Rates', 5],
+      ['Credit', 7],
+      ['Markets', { t: 'n', v: 12, f: 'B2+B3' }],
+      ['Loans', 3],
+    ];
+    expect(await sum('a.xlsx', workbook(rows))).toContain('Amount is 15.');
+  });
 
   it('gives a merged label to each row that it covers', async () => {
     const rows = [
@@ -145,6 +186,7 @@ describe('a workbook', () => {
 const cell = (text: string, properties = '') => `<w:tc><w:tcPr>${properties}</w:tcPr>${paragraph(run(text))}</w:tc>`;
 const field = (data: string, code: string) =>
   `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r><w:r><w:instrText>${code}</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+const mark = (type: string) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
 const drawing = (inside: string) =>
   paragraph(
     `<w:r><w:drawing><wp:inline><wp:extent cx="5000000" cy="730000"/><a:graphic><a:graphicData>${inside}</a:graphicData></a:graphic></wp:inline></w:drawing></w:r>`,
@@ -186,6 +228,20 @@ const KINDS: [kind: string, name: string, content: Content, right: RegExp, wrong
   ['embedded HTML', 'a.docx', word('<w:altChunk r:id="aFChunk"/>', { aFChunk: ['chunk.html', '<html><p>The spread is 1.8%.</p></html>'] }), /spread is 1\.8%/],
   ['page breaks in HTML', 'a.html', '<p>One</p><p style="page-break-before:always">Two</p>', /^One\fTwo$/],
   ['HTML saved as Word', 'a.doc', '<html><body><p>The spread is 1.8%.</p></body></html>', /^The spread is 1\.8%\.$/],
+  ['a field inside a field’s code', 'a.docx', word(paragraph(run('Rate '), mark('begin'), mark('begin'), mark('separate'), run('2'), mark('end'), mark('separate'), run('4.5%'), mark('end'))), /^Rate 4\.5%$/],
+  ['columns set with tabs', 'a.docx', word(paragraph(run('Refund'), '<w:r><w:tab/><w:tab/></w:r>', run('412.60'))), /^Refund \| \| 412\.60$/],
+  ['a fraction of raised and lowered digits', 'a.html', '<p>6<sup>1</sup>/<sub>2</sub>%', /^6 1\/2%$/],
+  ['a row laid out by a style', 'a.html', '<div style="display:flex"><b>Gold</b><b>12</b><b>450</b></div>', /^Gold \| 12 \| 450$/],
+  ['a grid laid out by a style', 'a.html', '<div style="display:grid;grid-template-columns:1fr 1fr"><b>12</b><b>4</b><b>24</b><b>5</b></div>', /^12 \| 4\n24 \| 5$/],
+  ['a sign that a style adds', 'a.html', '<style>.n::before{content:"\\2212"}</style><p>Net <span class=n>1,250</span>', /Net −1,250/],
+  ['a list lettered by a style', 'a.html', '<ol style="list-style-type:lower-alpha"><li>Loans<li>Cards</ol>', /b\. Cards/],
+  ['text in a box of no height', 'a.html', '<p>Cap 40</p><div style="max-height:0;overflow:hidden">or 99</div>', /Cap 40/, /99/],
+  ['a symbol font in HTML', 'a.html', '<p><font face=Wingdings>þ</font> Cover <span style="font-family:Symbol">³</span> 9%', /☑ Cover ≥ 9%/],
+  ['the words around a web page’s table', 'a.xls', `${html([['Desk', 'Amount'], ['Rates', 5]])}<p>Leaves out the Harrowgate desk.</p>`, /Harrowgate/],
+  ['a mail with a plain part after its HTML', 'a.eml', mail('Content-Type: text/html\n\n<p>It is 4%.</p>', 'Content-Type: text/plain\n\nCorrection: 5%.'), /4%.*Correction: 5%/s],
+  ['a statement that goes on with no header', 'a.pdf', pdf([[...row(72, 'Day', 'Debit', 'Credit', 'Balance'), ...row(86, '1 May', '10.00', '', '90.00'), ...row(100, '2 May', '', '5.00', '95.00')], [...row(72, '3 May', '', '7.00', '102.00'), ...row(86, '4 May', '', '8.00', '110.00')]]), /3 May \| \| 7\.00/],
+  ['a slide’s text in the colour of its shape', 'a.pptx', slide('It was 88', { fill: 'FFFFFF', ink: 'FFFFFF' }), /^$/],
+  ['a slide’s white text on a dark shape', 'a.pptx', slide('It is 45', { fill: '003366', ink: 'FFFFFF' }), /It is 45/],
   ['slides', 'a.pptx', slide('The floor is 104%'), /floor is 104%/],
   ['a mail and what is attached to it', 'a.eml', mail('Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\nSend =C2=A390 today.', attached('terms.pdf', pdf([lines(72, 72, 'The tenor is 18 months.')]))), /Cut-off.*£90.*tenor is 18 months/s],
   ['a legacy encoding', 'a.txt', iconv.encode('Комиссия за перевод составляет пятьсот рублей и взимается в день операции.', 'windows-1251'), /Комиссия за перевод/],
@@ -203,11 +259,14 @@ it.each(KINDS)('reads %s', async (_, name, content, right, wrong) => {
   if (wrong) expect(text).not.toMatch(wrong);
 });
 
-it('takes DRAFT in a page header for the status', async () => {
-  const body = `${paragraph(run('Cash policy'))}<w:sectPr><w:headerReference w:type="default" r:id="header"/></w:sectPr>`;
-  expect(
-    (await read('a.docx', word(body, { header: ['header1.xml', xml('w:hdr', paragraph(run('DRAFT')))] }))).status,
-  ).toBe('draft');
+it.each([
+  ['default', '', 'draft'],
+  ['first', '<w:titlePg/>', 'draft'],
+  ['first', '', null],
+])('takes DRAFT in a %s page header for the status, if that header shows (%s)', async (type, setting, status) => {
+  const body = `${paragraph(run('Cash policy'))}<w:sectPr><w:headerReference w:type="${type}" r:id="header"/>${setting}</w:sectPr>`;
+  const header = xml('w:hdr', paragraph(run('DRAFT')));
+  expect((await read('a.docx', word(body, { header: ['header1.xml', header] }))).status).toBe(status);
 });
 
 it.skipIf(GlobalFonts.families.length === 0)('reads the words in a picture, alone or in a document', async () => {

@@ -52,8 +52,9 @@ export function word(body: string, linked: Record<string, [string, string | Uint
   });
 }
 
-export function slide(text: string) {
-  const shape = `<p:sp><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+export function slide(text: string, { fill = '', ink = '' } = {}) {
+  const solid = (colour: string) => colour && `<a:solidFill><a:srgbClr val="${colour}"/></a:solidFill>`;
+  const shape = `<p:sp><p:spPr>${solid(fill)}</p:spPr><p:txBody><a:p><a:r><a:rPr>${solid(ink)}</a:rPr><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
   return zip({
     '_rels/.rels': relationships({ officeDocument: 'ppt/presentation.xml' }),
     'ppt/presentation.xml': xml('p:presentation', '<p:sldIdLst><p:sldId id="256" r:id="slide"/></p:sldIdLst>'),

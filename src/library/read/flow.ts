@@ -22,6 +22,8 @@ const ASIDE = /\ufdd4(\d+)\ufdd5/g;
 const STYLED = { raised: '\ufdd6', lowered: '\ufdd7', struck: '\ufdd8' };
 const END_STYLE = '\ufdd9';
 const STYLED_RUN = /([\ufdd6-\ufdd8])([^\ufdd9]*)\ufdd9(?: *\1[^\ufdd9]*\ufdd9)*/g;
+/** A raised numerator is no footnote mark. */
+const FRACTION = /\ufdd6(\d{1,3})\ufdd9[/⁄]\ufdd7(\d{1,3})\ufdd9/g;
 const BREAKS = /[\s\ufdd0-\ufdd3]+/g;
 
 /** A longer row is a page laid out with a table, and keeps its paragraphs. */
@@ -54,6 +56,17 @@ export function atStart(added: string, text: string): string {
   return text.replace(/^[\s\ufdd0-\ufdd3]*/, (opening) => opening + added);
 }
 
+export function atEnd(added: string, text: string): string {
+  let end = text.length;
+  while (end > 0 && /[\s\ufdd0-\ufdd3]/.test(text.charAt(end - 1))) end--;
+  return text.slice(0, end) + added + text.slice(end);
+}
+
+/** Texts that stand side by side outside any table. */
+export function sideBySide(texts: string[]): string {
+  return rowText(texts.map((text) => ({ text, columnSpan: 1, rowSpan: 1, repeated: false })));
+}
+
 export function labelled(label: string, text: string): string {
   return atStart(`${label} `, text);
 }
@@ -75,7 +88,8 @@ function oneLine(text: string): string {
 }
 
 /** One figure is often saved as several runs, so neighbours in one style are marked together. */
-function settleStyles(text: string): string {
+function settleStyles(flowed: string): string {
+  const text = flowed.replace(FRACTION, ' $1/$2');
   return text.replace(STYLED_RUN, (run: string, style: string, _, at: number) => {
     const inner = run.replace(/[\ufdd6-\ufdd9]/g, '');
     const core = inner.trim().replace(/\s+/g, ' ');

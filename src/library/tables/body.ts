@@ -3,6 +3,10 @@ import { type Block, checkIsHeader, repeatsRow, rowsBetween } from './header.js'
 import { isNumber } from './numeric.js';
 import { type Column, type Grid, indexOfName, type Row, type Sheet, unmarked } from './sheet.js';
 import { findTotals } from './totals.js';
+import { shown } from './wording.js';
+
+/** A title may be the only place that gives the figures' scale. */
+const SCALE = /\b(?:thousand|million|billion|lakh|lac|crore|mn|bn)s?\b|['’]000/i;
 
 /** Finds the data among a table's totals, notes and names of sections. */
 export function sheetOf(grid: Grid, block: Block, name: string): Sheet {
@@ -37,6 +41,10 @@ export function sheetOf(grid: Grid, block: Block, name: string): Sheet {
     rows,
     leftOut: [...notes, ...sections, ...totals].sort((a, b) => a - b),
     notes: [
+      ...preamble
+        .filter((line) => SCALE.test(line))
+        .slice(-2)
+        .map((line) => `Above the table: "${shown(line)}".`),
       ...doubts,
       ...(rejoined ? [`The header comes again on line ${grid.lineOf(rejoined)}. The rows after it are included.`] : []),
     ],

@@ -1,9 +1,11 @@
 import { PlainError } from '../../domain/errors.js';
 import { FAILED_DOWNLOAD, markupOf, refuseSignInPage } from '../read/bytes.js';
-import { Flow, placeCells, plain } from '../read/flow.js';
+import { Flow, linesIn, placeCells, plain, table } from '../read/flow.js';
 import { decodeHtml } from '../read/html/read-html.js';
 import { HtmlPage } from '../read/html/render.js';
 import { checkWidth, Grid } from './sheet.js';
+
+const MOST_TITLES = 10;
 
 /** A web page's tables as a spreadsheet opens them: one under another in a single sheet. */
 export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
@@ -11,10 +13,25 @@ export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
   const isArchive = markupOf(bytes) === 'mime';
   const html = isArchive ? (await (await import('../read/mail/eml.js')).parseMime(bytes)).html : decodeHtml(bytes);
   const page = new HtmlPage(html, new Flow());
-  page.render();
+  const lines = linesIn(page.render());
   if (!page.tables.some(({ rows }) => rows.length > 1)) throw new PlainError(FAILED_DOWNLOAD);
   const grid = new Grid('Sheet1');
   let line = 0;
+  const inTables = new Set(page.tables.flatMap(({ rows }) => linesIn(table(rows))));
+  const captions = new Set(page.tables.map(({ caption }) => caption));
+  const isProse = (text: string): boolean => !inTables.has(text) && !captions.has(text);
+  // What stands around the tables may give their unit, or say what they leave out.
+  const titles = lines
+    .slice(
+      0,
+      Math.max(
+        0,
+        lines.findIndex((text) => inTables.has(text)),
+      ),
+    )
+    .filter(isProse)
+    .slice(-MOST_TITLES);
+  for (const text of titles) grid.add(++line, [text]);
   for (const { caption, rows } of page.tables) {
     if (caption) grid.add(++line, [caption]);
     for (const row of placeCells(rows)) {
@@ -28,5 +45,6 @@ export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
     }
     line++;
   }
+  for (const text of lines.filter((each) => isProse(each) && !titles.includes(each))) grid.add(++line, [text]);
   return [grid];
 }

@@ -2,6 +2,7 @@ import { PlainError } from '../../domain/errors.js';
 import { sheetOf } from './body.js';
 import { type Block, blocksOf } from './header.js';
 import type { Grid, Sheet } from './sheet.js';
+import { splitSideBySide } from './side-by-side.js';
 import { shown } from './wording.js';
 
 const MAX_SHEETS = 500;
@@ -17,8 +18,9 @@ export interface Table {
   unread: UnreadSheet[];
 }
 
-/** Tables that are stacked in one grid are a sheet each, named by their titles. */
-export function tableOf(grids: Grid[]): Table {
+/** Tables that are stacked or side by side in one grid are a sheet each, named by their titles. */
+export function tableOf(whole: Grid[]): Table {
+  const grids = whole.flatMap(splitSideBySide);
   const found = grids.flatMap((grid) => {
     const blocks = blocksOf(grid);
     const hasSiblings = grids.some((other) => other !== grid && other.file === grid.file && other.length > 0);

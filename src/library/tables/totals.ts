@@ -1,18 +1,27 @@
 // A row is a total when its name says so, or when its figures are the sums of other rows' and that is no coincidence.
+
 import { isYear } from './header.js';
 import { isNumber, isNumeric, roughReader } from './numeric.js';
 import { type Column, type Row, type Sheet, unmarked } from './sheet.js';
+import { digitsIn, findSubtotals, SURE_INSIDE } from './subtotals.js';
 import { shown } from './wording.js';
 
 const TOTAL = /^(?:(?:grand|sub)[ -]?)?totals?:?$/i;
 const HINT = /total|^all\b|\b(?:sum|overall|combined|consolidated|aggregate|whole)\b|gesamt|summe|totaal|合計|合计|कुल/i;
 const AVERAGE = /^(?:average|avg\.?|mean):?$/i;
+const STATISTIC = /^(?:average|avg|mean|median|max(?:imum)?|min(?:imum)?|highest|lowest|count)[.:]?$/i;
+const PART_OF_ROW_ABOVE = /^[-–( ]*(?:of which|thereof|o\/w)\b/i;
+const CARRIED = /^(?:balance |total )?(?:carried (?:forward|over|down)|c\/[fd])\b/i;
+const BROUGHT = /^(?:balance |total )?(?:brought (?:forward|down)|b\/[fd])\b/i;
 const MOST_COLUMNS = 12;
 /** How many earlier totals and sections a sum may start from, beside the top of the table. */
 const MOST_STARTS = 6;
-/** Matching digits that rule out chance: for a row at the top or foot, and for one among the rest. */
+/** Statements with unnamed subtotals are short, and searching a longer table for them is slow. */
+const MOST_RECONCILED = 5000;
+/** Matching digits that rule out chance, for a row at the top or foot. */
 const SURE_AT_EDGE = 3;
-const SURE_INSIDE = 6;
+/** The same, at the foot, for a sum that is off by rounding. */
+const SURE_ROUNDED = 4;
 
 /** The sums of the entries above some row, and how many there are. */
 interface Mark {
@@ -35,8 +44,9 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
   const texts = sheet.columns.filter((column) => !amounts.includes(column));
   const readers = amounts.slice(0, MOST_COLUMNS).map((column) => roughReader(sheet, column));
   const valuesOf = (row: Row): number[] => readers.map((read) => read(row));
+  const isNamedTotal = (row: Row): boolean => TOTAL.test(unmarked(grid.labelOf(row)).split(' ')[0] ?? '');
   const totals = new Set<Row>();
-  const doubts: string[] = [];
+  const doubts = new Map<Row, string>();
   const here: Mark = { sums: readers.map(() => 0), count: 0 };
   const starts: Mark[] = [structuredClone(here)];
   const startAgain = (): void => {
@@ -50,9 +60,12 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
     if (grid.totalLines.has(grid.lineOf(row)) || (isNamed && grid.cells(row).some(isNumber)))
       return void totals.add(row);
     if (isEdge && AVERAGE.test(label) && isMean(values, here)) return void totals.add(row);
+    if (repeatsOtherRows(label, unmarked(grid.labelOf(row - 1)), totals.has(row - 1))) return void totals.add(row);
     const match = bestMatch(values, here, from, isHinted);
     if (!match) {
-      if (isEdge && isHinted && TOTAL.test(label.split(' ')[0] ?? ''))
+      const rounded = isEdge ? bestMatch(values, here, from, true) : null;
+      if (rounded && rounded.count > 2 && rounded.share >= 0.5 && rounded.digits >= SURE_ROUNDED) totals.add(row);
+      else if (isEdge && isHinted && isNamedTotal(row))
         doubt(row, 'is named as a total but is not the sum of the rest');
       return;
     }
@@ -66,8 +79,8 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
       doubt(row, 'equals the sum of the rest, so it may be a total');
   };
   const doubt = (row: Row, why: string): void => {
-    if (doubts.length < 3)
-      doubts.push(`Line ${grid.lineOf(row)}, "${shown(grid.labelOf(row))}", ${why}. It is counted as data.`);
+    if (doubts.size < 3)
+      doubts.set(row, `Line ${grid.lineOf(row)}, "${shown(grid.labelOf(row))}", ${why}. It is counted as data.`);
   };
 
   for (const [index, row] of rows.entries()) {
@@ -91,7 +104,29 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
     const values = valuesOf(top);
     judge(top, values, true, [{ sums: values.map((value) => value || 0), count: 1 }]);
   }
-  return { totals, doubts };
+
+  // The sheet's own last total is a check on all of the above.
+  const last = rows.findLast((row) => !totals.has(row) || isNamedTotal(row));
+  const foot = last !== undefined && isNamedTotal(last) && valuesOf(last).some(Boolean) ? last : null;
+  const isSound =
+    foot !== null && totals.has(foot) && (here.count === 0 || bestMatch(valuesOf(foot), here, starts, true));
+  if (!isSound && rows.length <= MOST_RECONCILED) {
+    const entries = rows.flatMap((row) => (row === foot || totals.has(row) ? [] : { row, values: valuesOf(row) }));
+    const subtotals = findSubtotals(entries, foot === null ? null : valuesOf(foot));
+    for (const row of [...subtotals, ...(subtotals.length > 0 && foot !== null ? [foot] : [])]) {
+      totals.add(row);
+      doubts.delete(row);
+    }
+    if (subtotals.length === 0 && foot !== null && totals.has(foot))
+      doubts.set(foot, `The rows counted do not add up to the sheet's own total on line ${grid.lineOf(foot)}.`);
+  }
+  return { totals, doubts: [...doubts.values()] };
+}
+
+/** By its name and the name above it: a part of that row, a page's running sum, or a statistic under a total. */
+function repeatsOtherRows(label: string, above: string, followsTotal: boolean): boolean {
+  if (PART_OF_ROW_ABOVE.test(label) || CARRIED.test(label)) return true;
+  return followsTotal && (STATISTIC.test(label) || (BROUGHT.test(label) && CARRIED.test(above)));
 }
 
 /** A row that is named as a total may differ from the sum by what its entries were rounded by. */
@@ -106,14 +141,7 @@ function bestMatch(values: number[], here: Mark, starts: Mark[], allowRounding: 
     });
     if (matched.length === 0) continue;
     const share = matched.length / values.filter(Boolean).length;
-    const figures = new Set(
-      matched.map((value) =>
-        String(value)
-          .replace(/\D/g, '')
-          .replace(/^0+|0+$/g, ''),
-      ),
-    );
-    const match = { share, count, digits: [...figures].join('').length };
+    const match = { share, count, digits: digitsIn(matched) };
     if (!best || (count > 1 && (best.count === 1 || share > best.share))) best = match;
   }
   return best;

@@ -1,12 +1,14 @@
 // What SheetJS does not report of a workbook: struck-out cells, formulas with no result, page headers and drawings.
+
 import { asBuffer } from '../read/bytes.js';
+import { plain, type TextStyle, words } from '../read/flow.js';
 import type { OfficePackage } from '../read/office/package.js';
 import { UNREAD } from '../read/page-text.js';
 import { child, childrenNamed, descendants, isOn, scanXml } from '../read/xml.js';
 
 export interface SheetExtras {
   /** By address, such as B7. */
-  cells: Map<string, 'struck' | 'uncalculated'>;
+  cells: Map<string, 'struck' | 'uncalculated' | { text: string }>;
   margins: string[];
   unread: string[];
   hidden?: boolean;
@@ -68,7 +70,11 @@ function scanSheet(xml: Uint8Array, struck: (boolean | undefined)[]): Omit<Sheet
 function openDocumentExtras(xml: Uint8Array): Map<string, SheetExtras> {
   const sheets = new Map<string, SheetExtras>();
   const [struck, hidden] = [new Set<string | undefined>(), new Set<string | undefined>()];
+  const raised = new Set<string | undefined>();
   let sheet: SheetExtras | undefined;
+  /** The open cell's address and text, and the style of its open span. */
+  let [address, text, isStyled]: [string, string, boolean] = ['', '', false];
+  let span: TextStyle | undefined;
   let style: string | undefined;
   let [line, nextLine, column] = [0, 1, 0];
   scanXml(xml, {
@@ -76,6 +82,14 @@ function openDocumentExtras(xml: Uint8Array): Map<string, SheetExtras> {
       if (name === 'style') style = attributes.name;
       else if (name === 'text-properties' && (attributes['text-line-through-style'] ?? 'none') !== 'none')
         struck.add(style);
+      else if (name === 'text-properties' && /^(?:super|[1-9])/.test(attributes['text-position'] ?? ''))
+        raised.add(style);
+      else if (name === 'span')
+        span = struck.has(attributes['style-name'])
+          ? 'struck'
+          : raised.has(attributes['style-name'])
+            ? 'raised'
+            : undefined;
       else if (name === 'table-properties' && attributes.display === 'false') hidden.add(style);
       else if (name === 'frame') sheet?.unread.push(UNREAD.object);
       else if (name === 'table') {
@@ -86,11 +100,23 @@ function openDocumentExtras(xml: Uint8Array): Map<string, SheetExtras> {
         [line, column] = [nextLine, 0];
         nextLine += Number(attributes['number-rows-repeated'] ?? 1);
       } else if (name.endsWith('table-cell')) {
+        [address, text, isStyled] = [lettersOf(column) + line, '', false];
         const end = column + Number(attributes['number-columns-repeated'] ?? 1);
         const isStruck = attributes['value-type'] && struck.has(attributes['style-name']);
         for (; isStruck && column < Math.min(end, 2000); column++) sheet?.cells.set(lettersOf(column) + line, 'struck');
         column = end;
       }
+    },
+    text(piece) {
+      text += words(piece, span);
+      isStyled ||= span !== undefined;
+    },
+    close(name) {
+      if (name === 'span') span = undefined;
+      else if (name === 'p') text += ' ';
+      else if (name === 'annotation') [text, isStyled] = ['', false];
+      else if (name === 'table-cell' && isStyled && !sheet?.cells.has(address))
+        sheet?.cells.set(address, { text: plain(text) });
     },
   });
   return sheets;

@@ -22,8 +22,9 @@ const XLSX: typeof SheetJs = createRequire(import.meta.url)('@e965/xlsx');
 const NOT_A_WORKBOOK = 'The file is not an Excel workbook: it has no sheets. Check its extension.';
 /** How many days later a workbook from an old Mac starts to count. */
 const DAYS_TO_1904 = 1462;
-/** A formula that adds up or averages a stretch of one column. */
-const COLUMN_TOTAL = /^(?:(?:SUM|AVERAGE)\(|SUBTOTAL\(\d+[,;] ?)\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)\)$/i;
+/** A formula that only adds up, nets or summarises cells, once their addresses are taken out. */
+const SUMMARY = /^(?:(?:SUM|AVERAGE|MEDIAN|MAX|MIN|COUNTA?)\(|SUBTOTAL\(\d+|[-+,;() ])+$/i;
+const ADDRESSES = /\$?\b[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?/gi;
 
 export async function read(bytes: Uint8Array, job: ReadJob): Promise<Content> {
   return outline(await readGrids(bytes, job));
@@ -149,6 +150,7 @@ class SheetCopy {
 
   private textAt(r: number, c: number): string {
     const mark = this.extras?.cells.size ? this.extras.cells.get(XLSX.utils.encode_cell({ r, c })) : undefined;
+    if (typeof mark === 'object') return mark.text;
     if (mark === 'uncalculated') return '#UNCALCULATED';
     const cell = this.rows[r]?.[c];
     const text = cell ? this.valueOf(cell, c) : '';
@@ -182,7 +184,10 @@ function noteOn({ power, label }: NumberFormat): string {
 
 /** A running total, whose stretch is in another column or includes its own row, is not one. */
 function totalsOwnColumn(formula: string, r: number, c: number): boolean {
-  const [, letters, from, to] = COLUMN_TOTAL.exec(formula) ?? [];
-  if (!letters || XLSX.utils.decode_col(letters.toUpperCase()) !== c) return false;
-  return Number(to) > Number(from) && (Number(to) <= r || Number(from) > r + 1);
+  if (!SUMMARY.test(formula.replace(ADDRESSES, ''))) return false;
+  const ranges = (formula.toUpperCase().match(ADDRESSES) ?? []).map((range) =>
+    XLSX.utils.decode_range(range.replaceAll('$', '')),
+  );
+  const cells = ranges.reduce((count, { s, e }) => count + e.r - s.r + 1, 0);
+  return cells > 1 && ranges.every(({ s, e }) => s.c === c && e.c === c && (e.r < r || s.r > r));
 }

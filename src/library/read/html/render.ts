@@ -1,20 +1,25 @@
 import { type ChildNode, type Document, DomHandler, type Element, isTag, isText } from 'domhandler';
 import { DomUtils, Parser } from 'htmlparser2';
 import {
+  atEnd,
+  atStart,
   bracketed,
   type Cell,
   type Flow,
   fraction,
   labelled,
   line,
+  linesIn,
   PAGE_BREAK,
   paragraph,
   plain,
+  sideBySide,
   table,
   words,
 } from '../flow.js';
 import { numeral } from '../numerals.js';
 import { tickBox, UNREAD } from '../page-text.js';
+import { inSymbolFont } from '../symbols.js';
 import { checkNesting } from '../xml.js';
 import { breaksPage, isRemoved, isUnseen, type Look, lookOf, Styles } from './styles.js';
 
@@ -25,6 +30,14 @@ const LINES = names(
   'div li section article aside header footer main form center caption dt dd figcaption address summary details legend text tr td th',
 );
 const EMBEDDED = names('iframe frame object embed canvas video audio');
+const FIRST_ITEMS = {
+  'lower-alpha': 'a',
+  'lower-latin': 'a',
+  'upper-alpha': 'A',
+  'upper-latin': 'A',
+  'lower-roman': 'i',
+  'upper-roman': 'I',
+};
 /** A smaller picture is an icon, a spacer or a tracking pixel. */
 const SMALLEST_PICTURE = 32;
 
@@ -76,7 +89,8 @@ export class HtmlPage {
 
   private text(text: string, look: Look): string {
     if (isUnseen(look)) return this.hidden(text);
-    return words(look.keepsLines ? text : text.replaceAll('\n', ' '), look.style);
+    const shown = look.symbolFont ? inSymbolFont(look.symbolFont, text) : text;
+    return words(look.keepsLines ? shown : shown.replaceAll('\n', ' '), look.style);
   }
 
   private hidden(text: string): string {
@@ -93,7 +107,11 @@ export class HtmlPage {
     );
     if (isRemoved(element, declared)) return this.hidden(DomUtils.textContent(element));
     const isBlock = PARAGRAPHS.has(name) || LINES.has(name) || /^(?:h\d|table|tbody|thead|body)$/.test(name);
-    const text = render(lookOf(element, declared, outer, !isBlock));
+    const look = lookOf(element, declared, outer, !isBlock);
+    let text = render(look);
+    if (declared.before) text = atStart(this.text(declared.before, look), text);
+    if (declared.after) text = atEnd(this.text(declared.after, look), text);
+    if (declared.display === 'table-cell') text = ` ${text} `;
     const standsApart = !isBlock && /^(?:block|flex|grid|table-row|list-item)$/.test(declared.display ?? '');
     return before + (standsApart ? line(text) : text) + after;
   }
@@ -108,19 +126,33 @@ export class HtmlPage {
     if (attribs.srcdoc) return paragraph(new HtmlPage(attribs.srcdoc, this.flow).render());
     if (EMBEDDED.has(name)) return this.flow.unread(UNREAD.object);
     if (/^m(?:frac|sup|sub|subsup|sqrt|root|fenced)$/.test(name)) return this.equation(element, look);
-    const text = this.nodes(element.children, look);
+    const text = look.columns ? this.laidOut(element, look, look.columns) : this.nodes(element.children, look);
     if (/^h[1-6]$/.test(name)) return this.flow.heading(text);
     if (PARAGRAPHS.has(name)) return paragraph(text);
     return LINES.has(name) ? line(text) : text;
   }
 
+  /** The children of a flex or grid box never run together. Those of one line each are a row's cells. */
+  private laidOut({ children }: Element, look: Look, columns: number): string {
+    const items = children.filter((node) => isTag(node) || (isText(node) && node.data.trim() !== ''));
+    const headings = this.flow.headings.length;
+    const texts = items.map((node) => this.nodes([node], look));
+    const isRows = this.flow.headings.length === headings && texts.every((text) => linesIn(text).length <= 1);
+    if (!isRows || texts.length < 2) return texts.map(texts.length < 2 ? String : line).join('');
+    const width = Math.min(columns, texts.length);
+    return texts.map((_, at) => (at % width === 0 ? sideBySide(texts.slice(at, at + width)) : '')).join('');
+  }
+
   private list(list: Element, look: Look): string {
+    const declared = this.styles.declaredFor(list);
+    const named = declared['list-style-type'] ?? declared['list-style'] ?? '';
+    const first = Object.entries(FIRST_ITEMS).find(([style]) => named.includes(style))?.[1] ?? list.attribs.type;
     let count = (Number(list.attribs.start) || 1) - 1;
     const items = list.children.map((item) => {
       if (!isTag(item) || item.name !== 'li') return this.nodes([item], look);
       return this.styled(item, look, (inner) => {
         count = Number(item.attribs.value) || count + 1;
-        const label = list.name === 'ol' ? `${numeral(count, list.attribs.type)}.` : '•';
+        const label = list.name === 'ol' ? `${numeral(count, first)}.` : '•';
         return line(labelled(label, this.nodes(item.children, inner)));
       });
     });

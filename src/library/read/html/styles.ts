@@ -4,10 +4,11 @@ import { DomUtils } from 'htmlparser2';
 import type { AnyNode } from 'postcss';
 import parseCss from 'postcss-safe-parser';
 import type { TextStyle } from '../flow.js';
+import { SYMBOL_FONT } from '../symbols.js';
 
 /** The properties that change what a reader takes the text to say. */
 const TELLING =
-  /^(?:display|visibility|opacity|color|background(?:-color|-image)?|font-size|text-decoration(?:-line)?|vertical-align|position|top|bottom|left|text-indent|white-space|mso-hide|(?:page-)?break-(?:before|after))$/;
+  /^(?:display|visibility|opacity|color|background(?:-color|-image)?|font-size|text-decoration(?:-line)?|vertical-align|position|top|bottom|left|text-indent|white-space|mso-hide|(?:max-)?height|overflow(?:-y)?|content|font(?:-family)?|list-style(?:-type)?|flex-direction|grid-template-columns|(?:page-)?break-(?:before|after))$/;
 const MAX_RULES = 5000;
 const WHITE = '#ffffff';
 /** Raised further than a footnote mark ever is, text has only been moved. */
@@ -31,6 +32,9 @@ export interface Look {
   /** Undefined where a picture or a style sheet that is not in the file may be behind the text. */
   background?: string;
   keepsLines: boolean;
+  symbolFont?: string;
+  /** How many of its own children stand in a row, if a style lays them out. */
+  columns?: number;
 }
 
 /** A page's own style sheets and `style` attributes. Nothing is fetched. */
@@ -49,11 +53,11 @@ export class Styles {
   }
 
   declaredFor(element: Element): Declared {
-    const { style = '', color, bgcolor, background } = element.attribs;
+    const { style = '', color, bgcolor, background, face } = element.attribs;
     const own = this.inline.get(style) ?? declarationsIn(parseCss(style).nodes);
     this.inline.set(style, own);
     const rules = [...this.rules.filter((rule) => rule.matches(element)), own];
-    const attributes = { color, background: background ? 'url()' : bgcolor };
+    const attributes = { color, background: background ? 'url()' : bgcolor, 'font-family': face };
     return Object.assign(attributes, ...rules.map((rule) => rule.normal), ...rules.map((rule) => rule.important));
   }
 }
@@ -73,14 +77,26 @@ function rulesIn(nodes: AnyNode[], onScreen: boolean): Rule[] {
     const declared = declarationsIn(nodes);
     if (Object.keys({ ...declared.normal, ...declared.important }).length === 0) return [];
     return node.selectors.flatMap((selector) => {
+      const [, owner = selector, side] = /^(.+?)::?(before|after)$/.exec(selector) ?? [];
+      const { content } = { ...declared.normal, ...declared.important };
+      if (side && content === undefined) return [];
+      const own = side ? { normal: { [side]: textIn(content ?? '') }, important: {} } : declared;
       try {
-        return [{ ...declared, matches: compile<Element, Element>(selector), weight: specificity(selector) }];
+        return [{ ...own, matches: compile<Element, Element>(owner), weight: specificity(selector) }];
       } catch {
-        // A browser ignores a selector that it does not know, and ::before has no text of the page's.
+        // A browser ignores a selector that it does not know.
         return [];
       }
     });
   });
+}
+
+/** The words of a `content` property, which may be a minus sign or a tick. An icon font's codes are none. */
+function textIn(content: string): string {
+  const quoted = /^(["'])(.*)\1$/.exec(content)?.[2] ?? '';
+  return quoted
+    .replace(/\\([\da-f]{1,5}) ?/gi, (_, code: string) => String.fromCodePoint(Number.parseInt(code, 16)))
+    .replace(/\p{Co}/gu, '');
 }
 
 function specificity(selector: string): number {
@@ -93,7 +109,8 @@ function declarationsIn(nodes: AnyNode[]): Pick<Rule, 'normal' | 'important'> {
   for (const node of nodes) {
     if (node.type !== 'decl' || !TELLING.test(node.prop.toLowerCase())) continue;
     const name = node.prop.toLowerCase().replace(/^page-|-line$|(?<=^background)-color$/, '');
-    found[node.important ? 'important' : 'normal'][name] = node.value.trim().toLowerCase();
+    found[node.important ? 'important' : 'normal'][name] =
+      name === 'content' ? node.value.trim() : node.value.trim().toLowerCase();
   }
   return found;
 }
@@ -102,7 +119,10 @@ function declarationsIn(nodes: AnyNode[]): Pick<Rule, 'normal' | 'important'> {
 export function isRemoved({ attribs }: Element, declared: Declared): boolean {
   const offScreen = ['left', 'top', 'text-indent'].some((side) => Number.parseFloat(declared[side] ?? '') <= -999);
   const display = declared.display ?? ('hidden' in attribs ? 'none' : '');
-  return display === 'none' || declared['mso-hide'] === 'all' || isZero(declared.opacity) || offScreen;
+  const isFlat =
+    (isZero(declared.height) || isZero(declared['max-height'])) &&
+    /hidden|clip/.test(declared['overflow-y'] ?? declared.overflow ?? '');
+  return display === 'none' || isFlat || declared['mso-hide'] === 'all' || isZero(declared.opacity) || offScreen;
 }
 
 export function breaksPage(value: string | undefined): boolean {
@@ -111,6 +131,7 @@ export function breaksPage(value: string | undefined): boolean {
 
 export function lookOf(element: Element, declared: Declared, outer: Look, isInline: boolean): Look {
   const { visibility, color, background, 'font-size': size, 'white-space': spacing } = declared;
+  const font = (declared['font-family'] ?? declared.font)?.split(',')[0]?.replace(/["']/g, '').trim();
   const clear = background === undefined || /^(?:none|transparent|inherit)$/.test(background);
   const backdrop = clear ? outer.background : colourOf(background);
   return {
@@ -120,7 +141,19 @@ export function lookOf(element: Element, declared: Declared, outer: Look, isInli
     colour: color && color !== 'inherit' ? colourOf(color) : outer.colour,
     background: declared['background-image'] || declared.position === 'absolute' ? undefined : backdrop,
     keepsLines: spacing ? spacing.startsWith('pre') : element.name === 'pre' || outer.keepsLines,
+    symbolFont: font === undefined ? outer.symbolFont : SYMBOL_FONT.test(font) ? font : undefined,
+    columns: columnsOf(declared),
   };
+}
+
+function columnsOf({
+  display = '',
+  'flex-direction': direction = '',
+  'grid-template-columns': tracks = '',
+}: Declared): number | undefined {
+  if (/flex$|^table-row$/.test(display)) return direction.startsWith('column') ? 1 : Number.POSITIVE_INFINITY;
+  if (!display.endsWith('grid')) return undefined;
+  return Number(/^repeat\( ?(\d+)/.exec(tracks)?.[1]) || tracks.replace(/\([^()]*\)/g, '').split(/\s+/).length;
 }
 
 export function isUnseen({ visible, tiny, colour, background }: Look): boolean {

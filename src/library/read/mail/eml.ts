@@ -24,7 +24,8 @@ export async function parseMime(bytes: Uint8Array): Promise<Message> {
   // A mail that went through an editor may have a byte-order mark, or be in UTF-16.
   const wasEdited = !asBuffer(bytes).toString('latin1', 0, 4).startsWith(openingOf(bytes).slice(0, 4));
   const source = wasEdited ? Buffer.from(decodeText(bytes).trimStart()) : asBuffer(bytes);
-  const options = { skipHtmlToText: true, skipTextToHtml: true, skipImageLinks: true, skipTextLinks: true };
+  // Plain parts are turned into HTML too, or a mail with parts of both kinds would lose them.
+  const options = { skipHtmlToText: true, skipImageLinks: true, skipTextLinks: true };
   const mail = await simpleParser(source, { ...options, keepCidLinks: true });
   const people = (list: AddressObject | AddressObject[] = []): string =>
     [list]

@@ -9,6 +9,7 @@ import { child, childrenNamed, descendants, setting, type XmlElement } from '../
 import { chosenForm, embeddedText, type Part } from './drawing.js';
 import { equationText } from './equation.js';
 import { OfficePackage } from './package.js';
+import { blendsIn, type Colours, coloursOf, onFill, templatesOf } from './slide-colours.js';
 
 /** Shapes whose tops are closer than this, a quarter of an inch, are read from left to right. */
 const SAME_ROW = 228_600;
@@ -17,6 +18,7 @@ const FIRST_ITEMS: Record<string, string> = { alphaLc: 'a', alphaUc: 'A', romanL
 interface Slide extends Part {
   width: number;
   height: number;
+  colours?: Colours;
 }
 
 /** A slide is a page, and a hidden one keeps its number. */
@@ -48,7 +50,7 @@ async function readSlide(slide: Slide, job: ReadJob): Promise<ReadPage> {
     .map((shape) => render(shape, { ...slide, path: notesPath }))
     .join('');
   const parts = [
-    shapesText(child(root, 'cSld', 'spTree'), slide),
+    shapesText(child(root, 'cSld', 'spTree'), { ...slide, colours: coloursOf(slide) }),
     plain(notes) ? paragraph(labelled("Speaker's notes:", notes)) : '',
     file.linked(path, 'comments').length > 0 ? flow.unread(UNREAD.comments) : '',
   ];
@@ -58,11 +60,11 @@ async function readSlide(slide: Slide, job: ReadJob): Promise<ReadPage> {
 /** The slide's footer, and the words that its layout and master print on it. */
 function marginsOf(slide: Slide): string[] {
   const { file, path } = slide;
-  const layouts = file.linked(path, 'slideLayout');
-  const behind = [...layouts, ...layouts.flatMap((layout) => file.linked(layout, 'slideMaster'))];
   const shapes = [
     ...descendants(file.xml(path), 'sp').filter((shape) => placeholderOf(shape) === 'ftr'),
-    ...behind.flatMap((each) => descendants(file.xml(each), 'sp')).filter((shape) => !placeholderOf(shape)),
+    ...templatesOf(slide)
+      .flatMap((each) => descendants(file.xml(each), 'sp'))
+      .filter((shape) => !placeholderOf(shape)),
   ];
   return shapes.map((shape) => plain(render(shape, slide)));
 }
@@ -97,7 +99,8 @@ function shapesText(group: XmlElement | undefined, slide: Slide): string {
   shapes.sort((a, b) => (Math.abs(a.top - b.top) < SAME_ROW ? (a.box?.x ?? 0) - (b.box?.x ?? 0) : a.top - b.top));
   const texts = shapes.map(({ shape, kind, box, top }) => {
     if (kind === 'sldNum') return '';
-    const text = render(shape, slide);
+    const fill = child(shape, 'spPr', 'solidFill');
+    const text = render(shape, fill && slide.colours ? { ...slide, colours: onFill(slide.colours, fill) } : slide);
     // Inside a group, positions are the group's own.
     const isOff =
       group?.name === 'spTree' &&
@@ -158,12 +161,13 @@ function bodyText(body: XmlElement, slide: Slide): string {
   return lines.join('');
 }
 
-function runText(run: XmlElement, { flow }: Slide): string {
+function runText(run: XmlElement, slide: Slide): string {
   const properties = child(run, 'rPr');
   const text = child(run, 't')?.text ?? '';
   const { strike = 'noStrike', baseline = '0' } = properties?.attributes ?? {};
   const isClear = child(properties, 'noFill') || setting(child(properties, 'solidFill')?.children[0], 'alpha') === '0';
-  if (isClear && !child(properties, 'ln') && text.trim()) return flow.unread(UNREAD.hidden);
+  if ((isClear || blendsIn(slide.colours, child(properties, 'solidFill'))) && !child(properties, 'ln') && text.trim())
+    return slide.flow.unread(UNREAD.hidden);
   const rise = Number.parseFloat(baseline);
   const shifted: TextStyle | undefined = rise === 0 ? undefined : rise > 0 ? 'raised' : 'lowered';
   return words(text, strike === 'noStrike' ? shifted : 'struck');

@@ -1,7 +1,17 @@
-import { hex as symbolOf } from 'dingbat-to-unicode';
-import { type Cell, labelled, PAGE_BREAK, paragraph, plain, type TextStyle, table, words } from '../flow.js';
+import {
+  type Cell,
+  labelled,
+  PAGE_BREAK,
+  paragraph,
+  plain,
+  sideBySide,
+  type TextStyle,
+  table,
+  words,
+} from '../flow.js';
 import { numeral } from '../numerals.js';
 import { tickBox, UNREAD } from '../page-text.js';
+import { inSymbolFont, SYMBOL_FONT, symbolAt } from '../symbols.js';
 import { child, childrenNamed, descendants, isOn, setting, type XmlElement } from '../xml.js';
 import { chosenForm, embeddedText, type Part } from './drawing.js';
 import { equationText } from './equation.js';
@@ -10,7 +20,7 @@ import { fillOf, type Layers, lookOfRun, prevailing, WordStyles } from './word-s
 
 /** Settings, field codes, and text that a tracked change took away. */
 const SKIPPED = /^(?:del|moveFrom|instrText|rt|\w+Pr)$/;
-const CHARACTERS: Record<string, string> = { tab: ' ', ptab: ' ', cr: '\n', noBreakHyphen: '-' };
+const CHARACTERS: Record<string, string> = { tab: '\t', ptab: ' ', cr: '\n', noBreakHyphen: '-' };
 
 /** What surrounds an element. */
 interface Scope extends Part {
@@ -18,6 +28,7 @@ interface Scope extends Part {
   styles: Layers;
   backdrop: string | undefined;
   style?: TextStyle;
+  inCell?: true;
 }
 
 /** Writes a Word document's parts as text. An element that it does not know is read through, never dropped. */
@@ -29,6 +40,8 @@ export class WordBody {
   /** Each section's settings, which say how it starts, by those of the section before. */
   private readonly nextSection = new Map<XmlElement | undefined, XmlElement>();
   private readonly backdrop: string;
+  /** The open fields. A field inside another's code has a result too, which does not show. */
+  private readonly fields: ('code' | 'result')[] = [];
 
   constructor(
     private readonly main: Part,
@@ -62,7 +75,11 @@ export class WordBody {
     const { name, attributes } = element;
     switch (name) {
       case 't':
-        return words(element.text.replaceAll('\n', ' '), scope.style);
+        return this.fields.includes('code') ? '' : words(element.text.replaceAll('\n', ' '), scope.style);
+      case 'fldChar':
+        if (attributes.fldCharType !== 'begin') this.fields.pop();
+        if (attributes.fldCharType !== 'end') this.fields.push(attributes.fldCharType === 'begin' ? 'code' : 'result');
+        return this.children(element, scope);
       case 'r':
         return this.run(element, scope);
       case 'p':
@@ -75,7 +92,7 @@ export class WordBody {
       case 'lastRenderedPageBreak':
         return PAGE_BREAK;
       case 'sym':
-        return symbol(attributes.font, attributes.char);
+        return symbolAt(attributes.font ?? '', attributes.char ?? '');
       case 'ffData':
         return formField(element);
       case 'sdt':
@@ -111,9 +128,7 @@ export class WordBody {
     if (look === 'hidden' && own.trim()) return scope.flow.unread(UNREAD.hidden);
     const style = look === 'hidden' ? undefined : look;
     const font = prevailing(layers, 'rPr', 'rFonts')?.attributes.ascii ?? '';
-    if (own && /^(?:Wingdings|Symbol$)/.test(font)) {
-      return words([...own].map((each) => symbol(font, each.charCodeAt(0).toString(16)) || each).join(''), style);
-    }
+    if (own && SYMBOL_FONT.test(font)) return words(inSymbolFont(font, own), style);
     return this.children(run, { ...scope, style });
   }
 
@@ -125,7 +140,10 @@ export class WordBody {
     const isGone = ['del', 'moveFrom', 'vanish'].some((name) => isOn(child(mark, name)));
     const [list, depth = 0] = ['numId', 'ilvl'].map((name) => property('numPr', name)?.attributes.val);
     const label = isGone ? undefined : this.numbering.nextLabel(list, Number(depth));
-    const content = this.children(element, { ...scope, styles, backdrop: fillOf(property('shd'), scope.backdrop) });
+    const tabbed = this.children(element, { ...scope, styles, backdrop: fillOf(property('shd'), scope.backdrop) });
+    // A field that is never closed must not hide the rest of the document.
+    this.fields.length = 0;
+    const content = scope.inCell || !tabbed.includes('\t') ? tabbed.replaceAll('\t', ' ') : withColumns(tabbed);
     const text = label ? labelled(words(label), content) : content;
     const section = child(element, 'pPr', 'sectPr');
     const endsPage = section && !/continuous|nextColumn/.test(setting(this.nextSection.get(section), 'type') ?? '');
@@ -151,7 +169,11 @@ export class WordBody {
         const columnSpan = Number(setting(cell, 'tcPr', 'gridSpan')) || 1;
         const merge = child(cell, 'tcPr', 'vMerge');
         const continued = merge && merge.attributes.val !== 'restart' ? above.get(column) : undefined;
-        const text = this.children(cell, { ...scope, backdrop: fillOf(child(cell, 'tcPr', 'shd'), backdrop) });
+        const text = this.children(cell, {
+          ...scope,
+          inCell: true,
+          backdrop: fillOf(child(cell, 'tcPr', 'shd'), backdrop),
+        });
         const own = continued ?? { text, columnSpan, rowSpan: 0 };
         own.rowSpan++;
         if (!continued) cells.push(own);
@@ -187,9 +209,17 @@ export class WordBody {
   }
 }
 
-/** Symbol fonts keep their ticks and boxes in the places of letters, or in the private area above them. */
-function symbol(font = '', code = ''): string {
-  return (symbolOf(font, code) ?? symbolOf(font, code.slice(-2)))?.string.replace('🗹', '☑').replace('🗷', '☒') ?? '';
+const LONGEST_TABBED_CELL = 80;
+
+/** Tabs that set out columns keep them, so that a credit is not taken for a debit. Any other tab is a space. */
+function withColumns(text: string): string {
+  const cells = text.replace(/^\s+/, '').split('\t');
+  const filled = cells.map(plain).filter(Boolean);
+  const hasFigure = filled.slice(1).some((cell) => /^\P{L}*\d\P{L}*$/u.test(cell));
+  const isRow = cells.length > 2 && (hasFigure || filled.length > 2);
+  return isRow && filled.every((cell) => cell.length <= LONGEST_TABBED_CELL)
+    ? sideBySide(cells)
+    : text.replaceAll('\t', ' ');
 }
 
 /** The older kind of form field. What was typed into one follows it as ordinary text. */

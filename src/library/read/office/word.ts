@@ -4,7 +4,7 @@ import { atStart, Flow, linesIn, plain } from '../flow.js';
 import { statusInMargins } from '../page-text.js';
 import type { ReadJob } from '../read-file.js';
 import type { Content } from '../reading.js';
-import { child, descendants, type XmlElement } from '../xml.js';
+import { child, childrenNamed, descendants, isOn, type XmlElement } from '../xml.js';
 import type { Part } from './drawing.js';
 import { OfficePackage } from './package.js';
 import { WordBody } from './word-body.js';
@@ -37,9 +37,13 @@ function marginsOf(
   body: WordBody,
   { file, path }: Part,
 ): { kind: string; text: string; lines: string[] }[] {
+  // Word keeps a first page's or an even page's header after it has been switched off.
+  const hasEven = isOn(child(file.xml(file.linked(path, 'settings')[0]), 'evenAndOddHeaders'));
+  const isShown = ({ attributes: { type } }: XmlElement, section: XmlElement): boolean =>
+    type === 'first' ? isOn(child(section, 'titlePg')) : type !== 'even' || hasEven;
   const margins = ['header', 'footer'].flatMap((kind) =>
     descendants(document, 'sectPr')
-      .flatMap((section) => section.children.filter(({ name }) => name === `${kind}Reference`))
+      .flatMap((section) => childrenNamed(section, `${kind}Reference`).filter((each) => isShown(each, section)))
       .map(({ attributes }) => {
         const target = file.links(path).get(attributes.ref)?.path;
         const flowed = body.render(file.xml(target), target);

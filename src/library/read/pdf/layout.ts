@@ -3,7 +3,7 @@ import { regionsOf } from './columns.js';
 import { commonest, type Fragment, quantile, type Row, rowsOf, startsListItem, startsMidSentence } from './fragment.js';
 import { phrasesOf, soleFont } from './phrases.js';
 import { inReadingOrder } from './right-to-left.js';
-import { cellTexts } from './sparse-rows.js';
+import { cellTexts, type RunningTable } from './sparse-rows.js';
 import { settleSuperscripts } from './superscripts.js';
 import { joinWrappedCells, type TableRow } from './wrapped-cells.js';
 
@@ -24,7 +24,7 @@ export interface Block extends Pick<Fragment, 'left' | 'right' | 'y'> {
 }
 
 /** One layer of a page, as lines in reading order. */
-export function layOut(fragments: Fragment[], blocks: Block[] = []): Line[] {
+export function layOut(fragments: Fragment[], blocks: Block[] = [], running?: RunningTable): Line[] {
   const standIns = new Map<Fragment, Line[]>();
   for (const { left, right, y, lines, fragments: own } of blocks) {
     standIns.set({ left, right, y, text: '', size: own[0]?.size ?? 1, font: '', order: own[0]?.order ?? 0 }, lines);
@@ -37,9 +37,9 @@ export function layOut(fragments: Fragment[], blocks: Block[] = []): Line[] {
       const text = row.filter((phrase) => !standIns.has(phrase));
       if (text.length > 0) waiting.push(text as Row);
       if (text.length < row.length)
-        lines.push(...linesOf(waiting.splice(0)), ...row.flatMap((each) => standIns.get(each) ?? []));
+        lines.push(...linesOf(waiting.splice(0), running), ...row.flatMap((each) => standIns.get(each) ?? []));
     }
-    return [...lines, ...linesOf(waiting)];
+    return [...lines, ...linesOf(waiting, running)];
   });
 }
 
@@ -47,9 +47,9 @@ export function textOf(lines: Line[]): string {
   return lines.map((line, index) => (index > 0 && line.opensParagraph ? `\n${line.text}` : line.text)).join('\n');
 }
 
-function linesOf(region: Row[]): Line[] {
+function linesOf(region: Row[], running?: RunningTable): Line[] {
   const rows = joinWrappedCells(region).filter((row) => row.cells.length > 0);
-  const [leading, texts] = [usualLeading(rows), cellTexts(rows)];
+  const [leading, texts] = [usualLeading(rows), cellTexts(rows, running)];
   return rows.map((row, index) => ({
     text: inReadingOrder(texts[index] ?? [])
       .join(CELL_SEPARATOR)

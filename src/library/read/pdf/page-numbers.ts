@@ -6,7 +6,8 @@ const FORMS = [
   new RegExp(`^[-–—[( ]*${NUMBER}[-–—\\]) ]*$`),
   new RegExp(`\\b[Pp]age:? ${NUMBER}(?: of \\d+)?$`),
   /^(\d{1,5}) ?(?:\/|of) ?\d+$/,
-  /^(\d{1,5}) \p{Lu}/u,
+  // A statement's first or last row may begin with a date.
+  /^(\d{1,5}) (?!(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MA[RY]|APR|JU[NL]|AUG|SEP|OCT|NOV|DEC)\w*(?: \d{2,4})?$)\p{Lu}/u,
   /\p{L} (\d{1,5})$/u,
 ];
 const ROMAN: Record<string, number> = { i: 1, v: 5, x: 10, l: 50 };

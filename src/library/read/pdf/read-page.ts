@@ -9,6 +9,7 @@ import { type Painting, paintingOf } from './painting.js';
 import type { Glyph } from './pen.js';
 import { ruledTables } from './ruled-tables.js';
 import { markStruck, sortBySight } from './seen.js';
+import type { RunningTable } from './sparse-rows.js';
 import { taggedTables } from './tagged-tables.js';
 import { fragmentsOf } from './words.js';
 
@@ -51,6 +52,7 @@ export async function readPage(
   page: PDFPageProxy,
   overlay: Overlay,
   isLayerShown: (layer: unknown) => boolean,
+  running: RunningTable,
 ): Promise<PdfPage> {
   const painting = await paintingOf(page, isLayerShown);
   const hasOcrText = isRecognisedScan(painting);
@@ -83,7 +85,7 @@ export async function readPage(
   const isScan = garbled > 0.4 * legible || (legible <= LONGEST_STAMP && looksScanned(painting, sheet, legible));
   const pictures = isScan || hasOcrText ? [] : picturesOf(painting, sheet, layers[0]);
   return {
-    lines: linesOf(layers),
+    lines: linesOf(layers, running),
     margins: marginsOf(layers[0], sheet),
     isScan,
     ocr: hasOcrText,
@@ -94,8 +96,8 @@ export async function readPage(
   };
 }
 
-export function linesOf(layers: Layer[]): Line[] {
-  return layers.flatMap(({ fragments, blocks }) => layOut(fragments, blocks));
+export function linesOf(layers: Layer[], running?: RunningTable): Line[] {
+  return layers.flatMap(({ fragments, blocks }) => layOut(fragments, blocks, running));
 }
 
 function byDirection(glyphs: Glyph[], rotation: number): [number, Glyph[]][] {

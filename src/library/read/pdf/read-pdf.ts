@@ -13,6 +13,7 @@ import { withPdf } from './open.js';
 import { printedPages } from './page-numbers.js';
 import { type PdfPage, readPage } from './read-page.js';
 import { recognise } from './scans.js';
+import type { RunningTable } from './sparse-rows.js';
 import { titleOf } from './title.js';
 import { readXfa } from './xfa.js';
 
@@ -63,10 +64,12 @@ async function embeddedFiles(pdf: PDFDocumentProxy): Promise<Attachment[]> {
 async function readPages(pdf: PDFDocumentProxy): Promise<PdfPage[]> {
   const [layers, overlayOf] = [await pdf.getOptionalContentConfig(), await findOverlays(pdf)];
   const pages: PdfPage[] = [];
+  let running: RunningTable = { before: [], last: [] };
   for (let number = 1; number <= pdf.numPages; number++) {
+    running = { before: running.last, last: [] };
     try {
       const page = await pdf.getPage(number);
-      pages.push(await readPage(page, await overlayOf(page), (layer) => layers.isVisible(layer)));
+      pages.push(await readPage(page, await overlayOf(page), (layer) => layers.isVisible(layer), running));
       page.cleanup();
     } catch {
       // One broken page does not cost the rest.

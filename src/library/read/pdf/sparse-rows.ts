@@ -18,8 +18,14 @@ interface Table {
   misfits: number;
 }
 
+/** A statement need not repeat its header, so the columns of one page's last table are offered to the next page. */
+export interface RunningTable {
+  before: Column[];
+  last: Column[];
+}
+
 /** The texts of each row's cells, with an empty one for each column that the row passes over. */
-export function cellTexts(rows: TableRow[]): string[][] {
+export function cellTexts(rows: TableRow[], running?: RunningTable): string[][] {
   const tableOf = new Map<TableRow, Table>();
   let table: Table | undefined;
   for (const [index, row] of rows.entries()) {
@@ -36,8 +42,9 @@ export function cellTexts(rows: TableRow[]): string[][] {
       if (isOdd) continue;
       table = undefined;
     }
-    table ??= startTable(row);
+    table ??= continueTable(running?.before ?? [], row) ?? startTable(row);
     tableOf.set(row, table);
+    if (running && table.columns.length > 2 && table.rows.size > 1 && hasFigures(row)) running.last = table.columns;
   }
   return rows.map((row) => textsOf(row, tableOf.get(row)));
 }
@@ -48,6 +55,12 @@ function hasFigures({ cells }: TableRow): boolean {
 
 function columnOf({ left, right, text }: Fragment): Column {
   return { left, right, hasFigures: isFigure(text) && !/^(?:19|20)\d\d$/.test(text) };
+}
+
+function continueTable(columns: Column[], row: TableRow): Table | undefined {
+  const table: Table = { columns: structuredClone(columns), rows: new Map(), misfits: 0 };
+  const fits = hasFigures(row) && row.cells.length > 2 && addRow(table, row);
+  return fits && table.columns.length === columns.length ? table : undefined;
 }
 
 function startTable(row: TableRow): Table {
