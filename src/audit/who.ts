@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse, stringify } from 'yaml';
 import type { Directory } from '../cases/directory.js';
 import type { EventData, Person, RecordedEvent } from '../domain/events.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { parsePolicy } from '../policy/load.js';
+import { readRecordedPolicy } from '../policy/load.js';
 import type { Policy } from '../policy/policy.js';
 import { FilterError, type Period, periodOf } from './filter.js';
 import type { LocalTime } from './local-time.js';
@@ -65,9 +64,7 @@ export function whoCouldApprove(ledger: Events, { start, end }: Period): Authori
 /** Format 1 recorded the policy's text, and with each vote who was eligible. */
 function reconstructed(ledger: Events, version: string, within: (event: RecordedEvent) => boolean): Approvers {
   const text = ledger.eventsAfter(0, ['policy.loaded']).find(({ data }) => data.version === version)?.data.text ?? '';
-  const [firm, settings, builtIn] = text.split(/\n---\n(?=# (?:Filled by settings|The built-in policy|Shipped rules))/);
-  const layers = [builtIn, settings, firm].flatMap((layer) => Object.entries(parse(layer ?? '') ?? {}));
-  const policy = parsePolicy(stringify(Object.fromEntries(layers.filter(([, value]) => value))), { fill: {} });
+  const policy = readRecordedPolicy(text);
 
   const tierOf = new Map(ledger.eventsAfter(0, ['case.held']).map((held) => [held.case, held.data.tier]));
   const votes = ledger.eventsAfter(0, ['vote.cast']);

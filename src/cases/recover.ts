@@ -26,11 +26,11 @@ export function sinceRestore<T extends 'question.lost' | 'case.recovered' | 'cas
   return restored ? ledger.eventsAfter(restored.seq, [type]) : [];
 }
 
-/** Names each once, though several sources may know of it. */
+/** Names each once, though several sources, and later restores, may know of it. */
 export function recordLost(ledger: Ledger, questions: readonly LostQuestion[]): void {
   if (questions.length === 0) return;
   ledger.transact(() => {
-    const named = new Set(sinceRestore(ledger, 'question.lost').map(({ data }) => `${data.channel} ${data.ts}`));
+    const named = new Set(ledger.eventsAfter(0, ['question.lost']).map(({ data }) => `${data.channel} ${data.ts}`));
     for (const data of questions) {
       if (!named.has(`${data.channel} ${data.ts}`))
         ledger.append({ type: 'question.lost', case: null, actor: null, data });

@@ -1,4 +1,4 @@
-import { shortId, TERMINAL } from '../cases/case.js';
+import { OPEN_STATES, shortId, TERMINAL } from '../cases/case.js';
 import { complianceChannels } from '../cases/directory.js';
 import { sinceRestore } from '../cases/recover.js';
 import { LIBRARY_CHANGES } from '../domain/events.js';
@@ -41,7 +41,7 @@ export function announceRestore({ cases, policy, pause }: Desk): void {
   ledger.transact(() => {
     outbox.alert(complianceChannels(policy), lines.filter(Boolean).join('\n'), `restored:${restored.at}`);
     for (const { reference, asker, state, channel } of lost) {
-      if ((state !== 'held' && state !== 'running') || channel === TERMINAL) continue;
+      if (!OPEN_STATES.some((open) => open === state) || channel === TERMINAL) continue;
       const text = `Your question of case ${reference} was lost when my record was restored from a backup, so it will not be answered. Please ask it again.`;
       outbox.alert([asker], text, `lost:${reference}`);
     }

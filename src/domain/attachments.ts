@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PlainError } from './errors.js';
-import { label } from './fields.js';
+import { label, quoting } from './fields.js';
 
 /** What one question may bring with it. The files of its thread count too. */
 export const ATTACHMENT_LIMITS = { files: 10, megabytes: 20, pages: 200 };
@@ -31,7 +31,7 @@ export type Attachment = z.infer<typeof attachment>;
 const keptFile = z.object({
   id: label,
   /** The name by which it is cited. */
-  doc: z.string(),
+  doc: quoting(z.string()),
   sha256: label,
   keptBy: label,
   /** Null for a table. */
@@ -48,7 +48,7 @@ export const caseContext = z.object({
   files: z.array(keptFile),
   messages: z.array(threadMessage),
   /** What was not read, and why, in words for the asker. */
-  unread: z.array(z.string()),
+  unread: z.array(quoting(z.string())),
 });
 export type CaseContext = z.infer<typeof caseContext>;
 

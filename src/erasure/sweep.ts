@@ -36,6 +36,7 @@ const UNREACHED_BOOKMARK = 'erasure_unreached';
  */
 export class Sweep {
   private cleared = 0;
+  private emptied = 0;
   private compacted = 0;
   private lastWrite = { seq: 0, at: 0 };
 
@@ -53,18 +54,17 @@ export class Sweep {
     if (last <= swept) return;
 
     if (this.cleared < last) {
-      for (const id of caseIdsOf(ledger.eventsAfter(Math.max(swept, this.cleared), ['case.erased']))) {
-        await this.removeFiles(id);
-      }
-      if (emptyLog(ledger.db)) this.cleared = last;
-    }
-    if (this.compacted < last) {
-      if (!this.mayCompact(swept)) return;
-      const caseIds = caseIdsOf(ledger.eventsAfter(swept, ['case.erased']));
+      const caseIds = caseIdsOf(ledger.eventsAfter(Math.max(swept, this.cleared), ['case.erased']));
+      for (const id of caseIds) await this.removeFiles(id);
       const job = { folders: replacedFolders(ledger.home), caseIds };
       const unreached = job.folders.length > 0 ? await this.disk.eraseInReplaced(job) : [];
-      await this.disk.compact();
       cases.setBookmark(UNREACHED_BOOKMARK, JSON.stringify(unreached));
+      this.cleared = last;
+    }
+    if (this.emptied < last && emptyLog(ledger.db)) this.emptied = last;
+    if (this.compacted < last) {
+      if (!this.mayCompact(swept)) return;
+      await this.disk.compact();
       this.compacted = last;
     }
     // An export or a backup that began earlier still reads the old pages, so it is waited for.

@@ -65,6 +65,11 @@ export class ChainCheck {
     return intact;
   }
 
+  /** Takes an erasure from past the end of a stretch, which may account for text that is gone from within it. */
+  addLaterErasure(link: Link): void {
+    if (this.#checkHashes(link)) this.#erasures.add(link);
+  }
+
   /** Counts a line that is no event at all in the place of the next one. */
   addUnreadable(where: string): void {
     this.#problems.add(

@@ -33,9 +33,13 @@ export function hadKey(ledger: Events): boolean {
   return Math.max(...uses) > (ledger.latest('ledger.restored')?.seq ?? 0);
 }
 
+export function acceptedAsLost(ledger: Events): Set<string> {
+  return new Set(ledger.eventsAfter(0, ['loss.accepted']).flatMap(({ data }) => data.versions));
+}
+
 /** The document versions whose stored original is gone, less those whose loss an operator has accepted. */
 export function lostOriginals(ledger: Events, home: string): { doc: string; sha256: string }[] {
-  const accepted = new Set(ledger.eventsAfter(0, ['loss.accepted']).flatMap(({ data }) => data.versions));
+  const accepted = acceptedAsLost(ledger);
   const versions = new Map(
     ledger.eventsAfter(0, ['document.added']).map(({ data }) => [data.document.sha256, data.document]),
   );

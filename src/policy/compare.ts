@@ -69,7 +69,29 @@ function compareTiers(before: Policy, after: Policy): Change[] {
     ...compareLists('Tiers', names(before), names(after), 'removed'),
     ...compareValues('The order of the tiers', kept(before, after), kept(after, before), true),
     ...terms,
+    ...after.tiers
+      .filter(({ name }) => !names(before).includes(name))
+      .flatMap((tier) => describeNewTier(before, after, tier)),
   ];
+}
+
+/** Its approvers gain every officer's powers, and it takes any question that it claims from the tiers below it. */
+function describeNewTier(before: Policy, after: Policy, tier: Tier): Change[] {
+  const known = before.tiers.flatMap(({ approvers }) => approvers);
+  const subject = `The new tier “${tier.name}”`;
+  const isLaxerThan = ({ quorum, delivery }: Tier): boolean =>
+    tier.quorum < quorum || (tier.delivery === 'thread' && delivery === 'private');
+  const outranked = after.tiers.slice(0, after.tiers.indexOf(tier)).filter(isLaxerThan);
+  const isNewChannel = before.tiers.every(({ channel }) => channel !== tier.channel);
+  return [
+    ...compareLists(`${subject}, approvers`, known, [...known, ...tier.approvers], 'added'),
+    ...(isNewChannel ? [{ text: `${subject} sends its cards to ${tier.channel}.`, weaker: true }] : []),
+    ...outranked.map(({ name }) => ({ text: `${subject} ranks above “${name}”, which is stricter.`, weaker: true })),
+  ];
+}
+
+function isDemoted(from: Tier, to: Tier): boolean {
+  return from.name !== to.name && compareTerms('', from, to).some(({ weaker }) => weaker);
 }
 
 function reviewerOf({ tiers }: Policy, kind: string | undefined): Tier {
@@ -96,10 +118,19 @@ function compareScreens(before: Policy, after: Policy): Change[] {
     ...shippedRoutineExamples,
   ];
   const [was, is] = [shipped(before), shipped(after)];
+  const demoted = before.tiers.flatMap((old) =>
+    old.examples.filter((example) => {
+      const now = after.tiers.findLast(({ examples }) => examples.includes(example));
+      return now !== undefined && isDemoted(old, now);
+    }),
+  );
   const reshipped = `Shipped examples changed: there were ${was.length}, and are ${is.length}.`;
   return [
     ...compareRules(before, after),
     ...compareLists('Examples of high stakes', ownExamples(before), ownExamples(after), 'removed'),
+    ...(demoted.length > 0
+      ? [{ text: `Examples put in a laxer tier: ${listNames(quoted(demoted))}.`, weaker: true }]
+      : []),
     ...compareLists('Routine examples', quoted(before.routineExamples), quoted(after.routineExamples), 'added'),
     ...(isDeepStrictEqual(was, is) ? [] : [{ text: reshipped, weaker: is.length < was.length }]),
   ];
@@ -113,9 +144,7 @@ function compareRules(before: Policy, after: Policy): Change[] {
     other.phrases.every((phrase) => rule.phrases.includes(phrase)) &&
     isDeepStrictEqual({ ...rule, phrases: [], reason: '' }, { ...other, phrases: [], reason: '' });
   const [was, is] = [placed(before), placed(after)];
-  const demoted = (from: Tier, to: Tier): boolean =>
-    from.name !== to.name && compareTerms('', from, to).some(({ weaker }) => weaker);
-  const lost = was.filter((old) => !is.some(({ rule, tier }) => covers(rule, old.rule) && !demoted(old.tier, tier)));
+  const lost = was.filter((old) => !is.some(({ rule, tier }) => covers(rule, old.rule) && !isDemoted(old.tier, tier)));
   const gained = is.filter(({ rule }) => !was.some((old) => covers(old.rule, rule)));
   const say = (what: string, rules: typeof was, weaker: boolean): Change[] => {
     const reasons = [...new Set(rules.map(({ rule }) => `“${rule.reason.replace(/\.$/, '')}”`))];

@@ -22,6 +22,8 @@ const THREAD_AGE_MS = 3 * 86_400_000;
 /** After a shorter gap Slack sends the events again itself, so only the latest direct conversations are read. */
 const SLACK_RETRIES_MS = 5 * 60_000;
 const RECENT_DIRECT = 20;
+/** Slack names no more of the people who replied to a message. */
+const REPLY_USERS_LISTED = 5;
 
 const parent = slackMessage.extend({
   latest_reply: z.string().optional(),
@@ -147,10 +149,10 @@ async function readChannel(listener: Listener, where: Conversation, gap: Gap, si
   const { intake, botUser } = listener;
   const inGap = (ts: string | undefined): boolean => Number(ts) * 1000 > gap.heard;
   const lost: LostQuestion[] = [];
-  const take = (message: Said): void => {
-    const { ts, edited, subtype, thread_ts } = message;
+  const take = (message: Said, wasAnswered: boolean): void => {
+    const { ts, edited, subtype } = message;
     // A restore loses the cases of questions that were answered at the time, in threads. None is answered again.
-    const forgotten = Number(ts) * 1000 <= gap.restored && thread_ts !== undefined;
+    const forgotten = Number(ts) * 1000 <= gap.restored && wasAnswered;
     if (forgotten && !listener.cases.forMessage(where.channel, ts)) {
       const { user: asker, text } = message;
       const isQuestion = asker && asker !== botUser && (where.direct || text.includes(`<@${botUser}`));
@@ -161,11 +163,15 @@ async function readChannel(listener: Listener, where: Conversation, gap: Gap, si
   };
 
   const parents = await read(listener, { ...where, thread: null, sinceMs: gap.heard - THREAD_AGE_MS }, signal);
-  parents.forEach(take);
+  for (const message of parents) {
+    const { thread_ts, reply_users: users } = message;
+    take(message, thread_ts !== undefined && (!users || users.length >= REPLY_USERS_LISTED || users.includes(botUser)));
+  }
   for (const { ts, latest_reply, reply_users } of parents) {
     if (!inGap(latest_reply) || reply_users?.every((user) => user === botUser)) continue;
     const replies = await read(listener, { ...where, thread: ts, sinceMs: gap.heard }, signal).catch(passIfRefused);
-    replies?.forEach(take);
+    const lastOfOurs = Number(replies?.findLast(({ user }) => user === botUser)?.ts ?? 0);
+    for (const reply of replies ?? []) take(reply, Number(reply.ts) < lastOfOurs);
   }
   recordLost(listener.cases.ledger, lost);
   return parents;

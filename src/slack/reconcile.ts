@@ -67,16 +67,28 @@ export async function reconcileWithSlack(desk: Desk, client: WebClient, workspac
   const waiting = cases.inState('held');
   // A card is changed in place, so one that was open at the backup is older than the gap.
   const opened = ledger.eventsAfter(0, ['erasure.requested']).filter((event) => !ledger.isErased(event.case ?? ''));
-  const times = [restored.data.backupAt, ...waiting.map(({ askedAt }) => askedAt), ...opened.map(({ at }) => at)];
+  const times = [
+    restored.data.backupAt,
+    ...waiting.map((c) => outbox.find(cardKey(c))?.createdAt ?? c.askedAt),
+    ...opened.map(({ at }) => at),
+  ];
   const sinceMs = Math.min(Date.now(), ...times.map(Date.parse)) - CLOCK_SKEW_MS;
   const messages: Posted[] = [];
   for (const channel of new Set([
     ...complianceChannels(policy),
     ...waiting.flatMap(({ hold }) => hold?.channel ?? []),
   ])) {
-    for await (const message of messagesIn(client, { channel, thread: null, sinceMs }, withRetries)) {
-      const { data } = posted.safeParse(message);
-      if (data && isOurs(workspace, data)) messages.push({ ...data, channel });
+    try {
+      for await (const message of messagesIn(client, { channel, thread: null, sinceMs }, withRetries)) {
+        const { data } = posted.safeParse(message);
+        if (data && isOurs(workspace, data)) messages.push({ ...data, channel });
+      }
+    } catch (error) {
+      // A channel that compliance has since left must not keep the bot from starting.
+      if (failureOf(error)?.kind !== 'refused' || complianceChannels(policy).includes(channel)) throw error;
+      const unchecked = waiting.filter(({ hold }) => hold?.channel === channel).map(shortId);
+      const text = `After the restore I could not read the earlier channel ${channel}, so these cases may have been decided already: ${unchecked.join(', ')}.`;
+      ledger.transact(() => outbox.alert(complianceChannels(policy), text, `unchecked:${restored.at}:${channel}`));
     }
   }
   for (const message of messages)

@@ -50,3 +50,11 @@ it('goes on to a later erasure of one of its cases, which accounts for the missi
   expect(await verifyExport(exported.folder)).toMatchObject({ problems: [] });
   expect(exported.standalone().stdout).toContain('Erasures on the record: 1');
 });
+
+it('verifies when a case that only shares its stretch of the chain is erased later', async () => {
+  const { h, days, slice } = week();
+  h.cases.erase(days[2].id, { cause: 'retention', officers: [], actor: null });
+  const exported = slice();
+  expect(await verifyExport(exported.folder)).toMatchObject({ problems: [] });
+  expect(exported.standalone().status).toBe(0);
+});

@@ -8,6 +8,7 @@ import { readSnapshot } from '../../src/ledger/open.js';
 import { Exported } from '../support/exports.js';
 import { scratch } from '../support/files.js';
 import { History, OFFICER } from '../support/history.js';
+import { libraryOf } from '../support/library.js';
 
 /** A ledger whose guards someone with the file has taken off. */
 function unguarded() {
@@ -50,6 +51,17 @@ describe('the live ledger', () => {
     expect(problems()).toEqual([]);
     h.ledger.db.exec(sql);
     expect(problems()[0]).toMatch(problem);
+  });
+
+  it('is broken by a quotation or a document’s limit that its table has lost', async () => {
+    const { h, id, problems } = unguarded();
+    h.answer('And then?', { thread: h.cases.get(id).thread });
+    h.ledger.db.exec('DELETE FROM quotations');
+    expect(problems()[0]).toContain('no row in the quotations table');
+
+    const { home, ledger } = await libraryOf({ 'board/minutes.txt': 'The board met in May.' });
+    ledger.db.exec(`UPDATE documents SET body = json_set(body, '$.info.collection', NULL)`);
+    expect((await verifyLive(home)).problems).toEqual([expect.stringContaining('documents table: collection')]);
   });
 
   it('is broken by a well-chained event that the rules forbid', () => {

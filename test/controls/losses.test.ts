@@ -94,6 +94,7 @@ describe('the home folder', () => {
     await firm.inCompliance('The stored original of a version of leave.txt is gone');
     expect((await countersign(['accept', 'originals'], firm.settings())).status).toBe(0);
     expect(firm.events('loss.accepted').at(-1).data.versions).toHaveLength(1);
+    expect((await countersign(['audit', 'backup', '--out', join(scratch(), 'copy')], firm.settings())).status).toBe(0);
   });
 
   it('tells compliance when it starts on an empty one where it has posted before', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { backUp } from '../../src/audit/backup/backup.js';
 import { signingKey } from '../../src/cli/wiring/key.js';
+import { openLedger } from '../../src/ledger/open.js';
 import { countersign } from '../support/cli.js';
 import { scratch, wordsFoundIn } from '../support/files.js';
 import { buttonsOf, CHANNELS, type Firm } from '../support/firm.js';
@@ -51,6 +52,31 @@ describe('a restore from a backup', () => {
     await firm.inCompliance('has lost 1 change to the library');
     await firm.officer.command('resume');
     await firm.told(firm.officer, /holding every answer.*Resume again/);
+  });
+
+  it('on a new machine, does not take an empty ledger for the later one, and hears a missed reply', async () => {
+    const firm = await deskFirm();
+    const first = await firm.hold('May I keep a gift?');
+    const joined = firm.colleague.mention('May I keep a gift?');
+    await firm.reply(joined, 'Held for compliance');
+    firm.employee.remove(first.question);
+    await firm.slack.waitFor(() => firm.cases.inState('withdrawn').length === 1);
+    await firm.quiet();
+    const backup = await backedUp(firm);
+    await firm.officer.click(await firm.card(joined), 'Approve');
+    await firm.quiet();
+    await firm.stop();
+    firm.slack.faults.loseEvents();
+    const missed = firm.colleague.mention('What must a supplier declare?', { thread: firm.employee.say('Hello') });
+    firm.slack.faults.loseEvents(false);
+    await firm.whileClosed(() => {
+      rmSync(firm.home, { recursive: true });
+      openLedger(firm.home).close();
+    });
+    await restoreFrom(firm, backup, true);
+    await firm.start();
+    await firm.inCompliance(/\(released\).*Any change to the library.*If every answer was being held/s);
+    await firm.reply(missed, 'Compliance has paused');
   });
 
   it('gives back its buttons to a request to erase that is open again', async () => {

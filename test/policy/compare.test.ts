@@ -37,6 +37,19 @@ it.each([
   expect(weakenings(after, before)).toEqual([]);
 });
 
+it('names an example that moves to a laxer tier, and what a new tier gives away', () => {
+  const tiers = (low: string, high: string, more = '') =>
+    `tiers: [{ name: low, examples: [${low}] }, { name: high, quorum: 2, examples: [${high}] }${more}]`;
+  expect(weakenings(tiers('', 'Is it odd?'), tiers('Is it odd?', ''))).toEqual([
+    'Examples put in a laxer tier: “Is it odd?”.',
+  ]);
+  expect(weakenings(tiers('', ''), tiers('', '', ', { name: top, approvers: [U0THIRD], channel: C0OTHER }'))).toEqual([
+    'The new tier “top”, approvers: added U0THIRD.',
+    'The new tier “top” sends its cards to C0OTHER.',
+    'The new tier “top” ranks above “high”, which is stricter.',
+  ]);
+});
+
 it('follows a renamed tier to its new terms', () => {
   const renamed = withKinds('verdict').replace('high, quorum: 2', 'top, quorum: 1');
   expect(weakenings(withKinds('verdict'), renamed)).toContain(
@@ -50,12 +63,14 @@ it('says so when only a comment changed', () => {
   ]);
 });
 
-it.each([null, '---\nquorum: 2\ncollections: { board: [] }', 'quorum: 2\n# Filled by settings\n'])(
-  'reads the record of %j back as the same policy',
-  (text) => {
-    expect(readRecordedPolicy(policyOf(text).text)).toEqual(policyOf(text));
-  },
-);
+it.each([
+  null,
+  'tiers:\n  - name: low\n    rules:\n',
+  '---\nquorum: 2\ncollections: { board: [] }',
+  'quorum: 2\n# Filled by settings\n',
+])('reads the record of %j back as the same policy', (text) => {
+  expect(readRecordedPolicy(policyOf(text).text)).toEqual(policyOf(text));
+});
 
 it('does not take a file of comments for a policy of the firm’s own', () => {
   expect(['', ' \n# quorum: 2\n', 'quorum: 1'].map((text) => policyOf(text).isFirmsOwn)).toEqual([false, false, true]);

@@ -6,6 +6,7 @@ import { VERSION } from '../../domain/version.js';
 import type { Head } from '../../ledger/header.js';
 import { CASE_FILES_FOLDER, KEY_FILE, LEDGER_FILE, ORIGINALS_FOLDER } from '../../ledger/home.js';
 import type { SigningKey } from '../../ledger/key.js';
+import { acceptedAsLost } from '../../ledger/losses.js';
 import { existingLedger, readSnapshot } from '../../ledger/open.js';
 import { filesUnder } from '../files.js';
 import { baseManifest, SignedFolder } from '../signed-folder.js';
@@ -39,11 +40,16 @@ export function copyHome(job: { home: string; folder: string; key: SigningKey; m
     head: snapshot.head(),
     problems: verifyLedger(snapshot, {}).problems,
     documents: snapshot.db.prepare<[], string>(ADDED_VERSIONS).pluck().all(),
+    accepted: acceptedAsLost(snapshot),
   }));
   folder.adopt(LEDGER_FILE);
 
   // After the ledger, so that every original that the copy names is there.
-  const originals = copyOriginals(folder, home, copy.documents);
+  const originals = copyOriginals(
+    folder,
+    home,
+    copy.documents.filter((version) => !copy.accepted.has(version)),
+  );
   copyCaseFiles(folder, home);
   const holdsKey = existsSync(join(home, KEY_FILE));
   if (holdsKey) folder.copy(join(home, KEY_FILE), KEY_FILE);

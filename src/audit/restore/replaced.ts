@@ -34,7 +34,10 @@ export function readLater(folder: string, restored: Ledger): Later | null {
   if (!hasLedger(folder)) return null;
   try {
     return readSnapshot(folder, (snapshot) => {
-      const { caseIds, others } = snapshot.summariseAfter(lastInCommon(snapshot, restored));
+      const shared = lastInCommon(snapshot, restored);
+      // A new machine's `init` or `doctor` leaves a ledger that knows nothing of the gap.
+      if (shared === 0 && snapshot.latestSeq('case.asked') === 0) return null;
+      const { caseIds, others } = snapshot.summariseAfter(shared);
       const standing = new Set(standingHolds(snapshot).map(({ id }) => id));
       return {
         cases: caseIds.flatMap((id) => foldWhatIsLawful(snapshot, id) ?? []),

@@ -1,14 +1,12 @@
-import Sqlite, { type Database } from 'better-sqlite3';
-import type { Case } from '../../cases/case.js';
-import { caseTables } from '../../cases/projections.js';
+import Sqlite from 'better-sqlite3';
 import { ChainCheck } from '../../ledger/chain.js';
 import type { Stretch } from '../../ledger/header.js';
 import { WHOLE_CHAIN } from '../../ledger/header.js';
 import type { Ledger } from '../../ledger/ledger.js';
 import { Problems } from '../../ledger/problems.js';
-import type { ProjectedTable } from '../../ledger/projection.js';
 import type { EventReader } from '../../ledger/reader.js';
 import { CaseCheck } from './case-check.js';
+import { checkCatalogue, DerivedTableCheck, quotationCheck } from './derived-tables.js';
 import { Recent, TextCheck } from './texts.js';
 import { type Trust, type Verification, verification } from './verification.js';
 
@@ -40,6 +38,9 @@ export function verifyChain(snapshot: EventReader, trust: Trust, stretch: Stretc
   const chain = new ChainCheck(trust.checkpoints ?? [], texts.stateOf, { after: stretch.after });
   unlessDamaged(others, () => {
     for (const link of snapshot.links(stretch)) chain.add(link);
+    for (const { seq } of snapshot.eventsAfter(stretch.until, ['case.erased'])) {
+      for (const link of snapshot.links({ after: { seq: seq - 1, hash: '' }, until: seq })) chain.addLaterErasure(link);
+    }
     texts.finish(others);
   });
   if (trust.publicKey && chain.lastCheckpoint?.publicKey !== trust.publicKey) {
@@ -62,6 +63,7 @@ export function verifyCases(snapshot: EventReader, stretch: Stretch = WHOLE_CHAI
   const spanOf = snapshot.db
     .prepare<[string], [number, number]>('SELECT min(seq), max(seq) FROM events WHERE case_id = ?')
     .raw();
+  const checkQuotations = quotationCheck(snapshot.db, tables);
   const spans = new Map<string, [number, number]>();
   unlessDamaged(tables, () => {
     for (const { header, id, body } of snapshot.caseEvents(stretch)) {
@@ -69,8 +71,10 @@ export function verifyCases(snapshot: EventReader, stretch: Stretch = WHOLE_CHAI
       if (last > header.seq) spans.set(id, [first, last]);
       else spans.delete(id);
       if (isWhole || first > stretch.after.seq) cases.add(header, body, { id, last });
+      checkQuotations(header.seq, body);
     }
     if (isWhole && cases.problems.list().length === 0) derived.finish();
+    if (isWhole) checkCatalogue(snapshot, tables);
   });
   return [...cases.problems.list(), ...tables.list()];
 }
@@ -81,38 +85,5 @@ function unlessDamaged(problems: Problems, work: () => void): void {
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_CORRUPT')) throw error;
     problems.add(`The database file is damaged: ${error.message}.`);
-  }
-}
-
-/** A table that another release wrote is passed over: it is made again from the events before anything reads it. */
-class DerivedTableCheck {
-  /** How many of each table's rows the events account for. */
-  readonly #found: Map<ProjectedTable<Case>, number>;
-
-  constructor(
-    db: Database,
-    private readonly problems: Problems,
-  ) {
-    this.#found = new Map(caseTables(db).flatMap((table) => (table.isCurrent() ? [[table, 0]] : [])));
-  }
-
-  add(c: Case): void {
-    for (const [table, found] of this.#found) {
-      const name = `the ${table.projection.table} table`;
-      const differences = table.projection.rows(c).map((row) => table.compare(row));
-      this.#found.set(table, found + differences.filter(Boolean).length);
-      for (const columns of differences) {
-        if (!columns) this.problems.add(`Case ${c.id} has events, but no row in ${name}.`);
-        else if (columns.length > 0)
-          this.problems.add(`Case ${c.id} disagrees with its events in ${name}: ${columns.join(', ')}.`);
-      }
-    }
-  }
-
-  finish(): void {
-    for (const [table, found] of this.#found) {
-      const extra = table.count() - found;
-      if (extra > 0) this.problems.add(`The ${table.projection.table} table has rows that no event gives: ${extra}.`);
-    }
   }
 }

@@ -219,7 +219,11 @@ export class Bot {
   private recordStart(researcher: OpenResearcher, { desk }: SlackConnection, { publicKey }: SigningKey): void {
     const { cases, policy, library, models, skipped, embeddings } = researcher;
     const names = models.map(({ provider, name }) => `${provider}/${name}`);
-    const safeguards = { 'Masking of identifiers': masks(this.env) };
+    const safeguards = {
+      'Masking of identifiers': masks(this.env),
+      'A second reader that is not the agent’s model': researcher.readers.some((reader) => !models.includes(reader)),
+      'Scheduled backups': Boolean(backupScheduleFor(this.env)),
+    };
     recordStart(desk, {
       version: VERSION,
       models: names,
