@@ -42,7 +42,7 @@ export function cellTexts(rows: TableRow[], running?: RunningTable): string[][] 
       if (isOdd) continue;
       table = undefined;
     }
-    table ??= continueTable(running?.before ?? [], row) ?? startTable(row);
+    table ??= (running && continueTable(running, row)) ?? startTable(row);
     tableOf.set(row, table);
     if (running && table.columns.length > 2 && table.rows.size > 1 && hasFigures(row)) running.last = table.columns;
   }
@@ -57,10 +57,18 @@ function columnOf({ left, right, text }: Fragment): Column {
   return { left, right, hasFigures: isFigure(text) && !/^(?:19|20)\d\d$/.test(text) };
 }
 
-function continueTable(columns: Column[], row: TableRow): Table | undefined {
-  const table: Table = { columns: structuredClone(columns), rows: new Map(), misfits: 0 };
-  const fits = hasFigures(row) && row.cells.length > 2 && addRow(table, row);
-  return fits && table.columns.length === columns.length ? table : undefined;
+/** Only a page's first figures can, and only if they end just where the last page's did. */
+function continueTable({ before, last }: RunningTable, row: TableRow): Table | undefined {
+  const figures = row.cells.slice(1).filter((cell) => columnOf(cell).hasFigures);
+  const isAligned = (cell: Fragment): boolean =>
+    before.some(
+      (column) =>
+        column.hasFigures && Math.min(Math.abs(column.right - cell.right), Math.abs(column.left - cell.left)) < 1,
+    );
+  if (last.length > 0 || row.cells.length < 3 || figures.length === 0 || !figures.every(isAligned)) return undefined;
+  const table: Table = { columns: structuredClone(before), rows: new Map(), misfits: 0 };
+  const fits = addRow(table, row) && table.columns.length === before.length;
+  return fits && table.rows.get(row)?.[0] === table.columns[0] ? table : undefined;
 }
 
 function startTable(row: TableRow): Table {
