@@ -95,7 +95,7 @@ async function screenAndDraft(
   const record: ChatContext['record'] = (call) =>
     cases.recordWithoutSync(c.id, { type: 'model.called', data: { ...call, quotes } });
   const context: ChatContext = { signal, record };
-  const asking = { question: c.question, thread: await screenedThread(cases, screen, c), context: texts };
+  const asking = { question: withNames(c), thread: await screenedThread(cases, screen, c), context: texts };
   // The model's screen runs beside the agent. The local one must finish first, since it decides what the agent sees.
   const screeners = languageModels(models);
   const screenChat: Chat = async (request) => (await askFirstAvailable(screeners, context, request)).reply;
@@ -116,7 +116,7 @@ async function screenAndDraft(
   const concerns = [
     ...local,
     ...screened.concerns,
-    ...screen.checkDraft({ question: c.question, draft, steps }),
+    ...screen.checkDraft({ question: withNames(c), draft, steps }),
     ...checkDocumentStatus(
       [...history, c].map(({ question }) => question),
       evidence.cited,

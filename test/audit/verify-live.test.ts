@@ -62,6 +62,10 @@ describe('the live ledger', () => {
     const { home, ledger } = await libraryOf({ 'board/minutes.txt': 'The board met in May.' });
     ledger.db.exec(`UPDATE documents SET body = json_set(body, '$.info.collection', NULL)`);
     expect((await verifyLive(home)).problems).toEqual([expect.stringContaining('documents table: collection')]);
+    for (const name of ledger.db.prepare("SELECT name FROM sqlite_schema WHERE type = 'trigger'").pluck().all())
+      ledger.db.exec(`DROP TRIGGER ${name}`);
+    ledger.db.exec(`UPDATE events SET body = '{' WHERE type = 'document.added'`);
+    expect((await verifyLive(home)).problems[0]).toContain('its body does not match');
   });
 
   it('is broken by a well-chained event that the rules forbid', () => {

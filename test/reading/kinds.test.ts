@@ -56,9 +56,10 @@ describe.each(Object.keys(SAVED_AS))('a table saved as %s', (name) => {
     ['sums carried over a page', [['Rent', 120], ['Power', 34], ['Carried forward', 154], ['Brought forward', 154], ['Wages', 221]], 375],
     ['statistics under the total', [['Rates', 512], ['Credit', 733], ['Total', 1245], ['Highest', 733], ['Count', 2]], 1245],
     ['subtotals above their rows', [['North', 3541], ['Leeds', 1211], ['York', 2330], ['South', 1255], ['Bath', 510], ['Wells', 745]], 4796],
+    ['an entry that is named like a running sum', [['Provisions', 1200], ['Carried forward tax losses', 5400], ['Leases', 310]], 6910],
     ['round subtotals', [['Cash', 40], ['Banks', 60], ['Liquid', 100], ['Loans', 300], ['Bonds', 200], ['Earning', 500], ['Total assets', 600]], 600],
     ['an unnamed total that is off by rounding', [['Leeds', 1210], ['York', 2331], ['Hull', 845], ['Everywhere', 4387]], 4386],
-  ])('does not count twice with %s', async (_, rows, right) => {
+  ])('counts each figure once with %s', async (_, rows, right) => {
     expect(await total([ROWS[0], ...rows])).toContain(`Amount is ${right}.`);
   });
 
@@ -77,6 +78,9 @@ describe.each(Object.keys(SAVED_AS))('a table saved as %s', (name) => {
     ];
     expect(await total(two, { sheet: 'Sheet1: table 2' })).toContain('Amount is 156.');
     const one = two.slice(0, 3).with(0, ['Desk', 'Amount', '', 'Book', 'Limit']);
+    expect(await total(one.with(0, ['Desk', 'Amount', '', 'Book', 'Total value']), { by: 'Book' })).toContain(
+      'Loans | 310',
+    );
     expect(await total(one, { by: 'Book' })).toContain('Cards | 125');
   });
 
@@ -126,6 +130,15 @@ describe('a workbook', () => {
       ['Loans', 3],
     ];
     expect(await sum('a.xlsx', workbook(rows))).toContain('Amount is 15.');
+  });
+
+  it('keeps a balancing figure, and a journal’s debits', async () => {
+    const other = ['Other', { t: 'n', v: 190, f: 'B5-SUM(B2:B3)' }];
+    const rows = [['Desk', 'Amount'], ['Banks', 410], ['Energy', 400], other, ['Total', 1000]];
+    expect(await sum('a.xlsx', workbook(rows))).toContain('Amount is 1000.');
+    const journal =
+      'Account,Side,Amount\nRent,Dr,1180\nOwner,Cr,1080\nTax,Cr,100\nFees,Dr,2360\nAgent,Cr,2160\nTax,Cr,200';
+    expect(await sum('a.csv', journal, { where: 'Side = Dr' })).toContain('Amount is 3540.');
   });
 
   it('gives a merged label to each row that it covers', async () => {
@@ -230,6 +243,8 @@ const KINDS: [kind: string, name: string, content: Content, right: RegExp, wrong
   ['HTML saved as Word', 'a.doc', '<html><body><p>The spread is 1.8%.</p></body></html>', /^The spread is 1\.8%\.$/],
   ['a field inside a field’s code', 'a.docx', word(paragraph(run('Rate '), mark('begin'), mark('begin'), mark('separate'), run('2'), mark('end'), mark('separate'), run('4.5%'), mark('end'))), /^Rate 4\.5%$/],
   ['columns set with tabs', 'a.docx', word(paragraph(run('Refund'), '<w:r><w:tab/><w:tab/></w:r>', run('412.60'))), /^Refund \| \| 412\.60$/],
+  ['tabbed lines in one paragraph', 'a.docx', word(paragraph(run('Hotel'), '<w:r><w:tab/></w:r>', run('500'), '<w:r><w:br/></w:r>', run('Meals'), '<w:r><w:tab/></w:r>', run('120'))), /^Hotel 500\nMeals 120$/],
+  ['a style’s hidden words, counter and bullet', 'a.html', '<style>p::after{content:"or 99";display:none}b::before{content:"(" counter(c) ")"}p::before{content:"-";margin-right:8px}</style><p>5% <b>cap</b>', /^- 5% cap$/],
   ['a fraction of raised and lowered digits', 'a.html', '<p>6<sup>1</sup>/<sub>2</sub>%', /^6 1\/2%$/],
   ['a row laid out by a style', 'a.html', '<div style="display:flex"><b>Gold</b><b>12</b><b>450</b></div>', /^Gold \| 12 \| 450$/],
   ['a grid laid out by a style', 'a.html', '<div style="display:grid;grid-template-columns:1fr 1fr"><b>12</b><b>4</b><b>24</b><b>5</b></div>', /^12 \| 4\n24 \| 5$/],

@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3';
+import { messageOf } from '../../domain/errors.js';
 import { ChainCheck } from '../../ledger/chain.js';
 import type { Stretch } from '../../ledger/header.js';
 import { WHOLE_CHAIN } from '../../ledger/header.js';
@@ -83,7 +84,9 @@ function unlessDamaged(problems: Problems, work: () => void): void {
   try {
     work();
   } catch (error) {
-    if (!(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_CORRUPT')) throw error;
-    problems.add(`The database file is damaged: ${error.message}.`);
+    if (error instanceof Sqlite.SqliteError && !/^SQLITE_(?:CORRUPT|ERROR)/.test(error.code)) throw error;
+    // A record that cannot be read has failed verification. Thrown, it would stop the check and not the bot.
+    const what = error instanceof Sqlite.SqliteError ? 'The database file is damaged' : 'The record cannot be read';
+    problems.add(`${what}: ${messageOf(error).replace(/\.$/, '')}.`);
   }
 }

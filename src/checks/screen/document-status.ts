@@ -51,7 +51,7 @@ function asksFor(question: string, document: DocumentRef): boolean {
 /** "The old travel policy" asks for one. "Original documents" and "the old age pension rules" do not. */
 function byAge({ doc, title }: DocumentRef): string[] {
   const own: string[] = plain(`${doc.replace(/\.\w+$/, '')} ${title}`).match(/\p{L}{3,}/gu) ?? [];
-  const ages = ['old', 'older', 'earlier', 'previous'].filter((age) => !own.includes(age));
+  const ages = ['old', 'older', 'earlier', 'previous'].filter((age) => !plain(title).startsWith(`${age} `));
   const named = String.raw`(?:${NAME} (?:${own.map((word) => word.slice(0, 5)).join('|')})\p{L}*${NAME})?`;
   return [
     `(?:superseded|repealed|withdrawn)${NAME} ${DOCUMENT}`,

@@ -21,7 +21,8 @@ export function sheetOf(grid: Grid, block: Block, name: string): Sheet {
   const notes = notesIn(grid, body, isLone, repeated);
   const sections = sectionsIn(grid, without(body, notes), isLone, names);
   const entries = without(without(body, notes), sections);
-  const preamble = rowsBetween(start, first).map((row) => grid.cells(row).filter(Boolean).join(' '));
+  const titles = rowsBetween(start, first).map((row) => grid.cells(row).filter(Boolean).join(' '));
+  const preamble = start === 0 ? titles.concat(grid.prose) : titles;
   const sheet = {
     name,
     grid,
@@ -44,7 +45,7 @@ export function sheetOf(grid: Grid, block: Block, name: string): Sheet {
       ...preamble
         .filter((line) => SCALE.test(line))
         .slice(-2)
-        .map((line) => `Above the table: "${shown(line)}".`),
+        .map((line) => `With the table: "${shown(line)}".`),
       ...doubts,
       ...(rejoined ? [`The header comes again on line ${grid.lineOf(rejoined)}. The rows after it are included.`] : []),
     ],

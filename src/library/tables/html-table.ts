@@ -5,8 +5,6 @@ import { decodeHtml } from '../read/html/read-html.js';
 import { HtmlPage } from '../read/html/render.js';
 import { checkWidth, Grid } from './sheet.js';
 
-const MOST_TITLES = 10;
-
 /** A web page's tables as a spreadsheet opens them: one under another in a single sheet. */
 export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
   refuseSignInPage(bytes);
@@ -19,19 +17,7 @@ export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
   let line = 0;
   const inTables = new Set(page.tables.flatMap(({ rows }) => linesIn(table(rows))));
   const captions = new Set(page.tables.map(({ caption }) => caption));
-  const isProse = (text: string): boolean => !inTables.has(text) && !captions.has(text);
-  // What stands around the tables may give their unit, or say what they leave out.
-  const titles = lines
-    .slice(
-      0,
-      Math.max(
-        0,
-        lines.findIndex((text) => inTables.has(text)),
-      ),
-    )
-    .filter(isProse)
-    .slice(-MOST_TITLES);
-  for (const text of titles) grid.add(++line, [text]);
+  for (const text of lines) if (!inTables.has(text) && !captions.has(text)) grid.prose.push(text);
   for (const { caption, rows } of page.tables) {
     if (caption) grid.add(++line, [caption]);
     for (const row of placeCells(rows)) {
@@ -45,6 +31,5 @@ export async function htmlGrids(bytes: Uint8Array): Promise<Grid[]> {
     }
     line++;
   }
-  for (const text of lines.filter((each) => isProse(each) && !titles.includes(each))) grid.add(++line, [text]);
   return [grid];
 }

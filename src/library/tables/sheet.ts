@@ -27,6 +27,8 @@ export class Grid {
   readonly unread: string[] = [];
   /** Words from the printed page's header and footer. */
   readonly margins: string[] = [];
+  /** What a web page says around its tables, which may give their unit or what they leave out. */
+  readonly prose: string[] = [];
 
   // A string for each cell would take ten times the size of the file, so cells are joined into blocks.
   private readonly blocks: { text: string; ends: Uint32Array }[] = [];

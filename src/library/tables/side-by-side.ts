@@ -1,6 +1,6 @@
 import { rowsBetween } from './header.js';
 import { isNumber } from './numeric.js';
-import { Grid } from './sheet.js';
+import { Grid, isMissing } from './sheet.js';
 
 /** A report set out side by side is short. A longer sheet with a blank column is one table. */
 const MOST_ROWS = 5000;
@@ -26,11 +26,13 @@ export function splitSideBySide(grid: Grid): Grid[] {
 
 /** The right has labels and figures of its own, and either repeats a heading or has its total on another line. */
 function areTwoTables(left: string[][], right: string[][]): boolean {
-  const isEntry = ([label = '', ...rest]: string[]): boolean => label !== '' && !isNumber(label) && rest.some(isNumber);
+  const isEntry = ([label = '', ...rest]: string[]): boolean =>
+    !isMissing(label) && !isNumber(label) && rest.some(isNumber);
   const [first, other] = [right.findIndex(isEntry), left.findIndex((cells) => cells.some(isNumber))];
-  if (first < 1 || other < 1) return false;
+  const withFigures = right.filter((cells) => cells.some(isNumber));
+  if (first < 1 || other < 1 || 2 * withFigures.filter(isEntry).length <= withFigures.length) return false;
   const totalLine = (side: string[][]): number =>
-    side.findIndex((cells) => cells.some((cell) => /^total\b/i.test(cell)));
+    side.findIndex((cells) => isEntry(cells) && /^total\b/i.test(cells[0] ?? ''));
   const hasOwnTotal = totalLine(right) !== -1 && totalLine(right) !== totalLine(left);
   return hasOwnTotal || (right[first - 1] ?? []).some((name) => name !== '' && left[other - 1]?.includes(name));
 }
@@ -44,6 +46,8 @@ function partOf(grid: Grid, from: number, to: number, index: number): Grid {
   const opening = own.map(({ cells }) => cells.filter(Boolean)).find((cells) => cells.length > 0) ?? [];
   const part = new Grid(`${grid.name}: ${opening.length === 1 ? opening[0] : `table ${index + 1}`}`);
   Object.assign(part, { file: grid.file, decimalMark: grid.decimalMark });
+  part.margins.push(...grid.margins);
+  part.prose.push(...grid.prose);
   const isInside = (column: number): boolean => column >= from && column < to;
   for (const { line, cells } of own) part.add(line, cells);
   for (const [line, spans] of grid.spans)

@@ -11,7 +11,7 @@ const HINT = /total|^all\b|\b(?:sum|overall|combined|consolidated|aggregate|whol
 const AVERAGE = /^(?:average|avg\.?|mean):?$/i;
 const STATISTIC = /^(?:average|avg|mean|median|max(?:imum)?|min(?:imum)?|highest|lowest|count)[.:]?$/i;
 const PART_OF_ROW_ABOVE = /^[-–( ]*(?:of which|thereof|o\/w)\b/i;
-const CARRIED = /^(?:balance |total )?(?:carried (?:forward|over|down)|c\/[fd])\b/i;
+const CARRIED = /^(?:balance |total )?(?:carried (?:forward|over|down)|c\/[fd])(?: to .*)?:?$/i;
 const BROUGHT = /^(?:balance |total )?(?:brought (?:forward|down)|b\/[fd])\b/i;
 const MOST_COLUMNS = 12;
 /** How many earlier totals and sections a sum may start from, beside the top of the table. */
@@ -60,7 +60,8 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
     if (grid.totalLines.has(grid.lineOf(row)) || (isNamed && grid.cells(row).some(isNumber)))
       return void totals.add(row);
     if (isEdge && AVERAGE.test(label) && isMean(values, here)) return void totals.add(row);
-    if (repeatsOtherRows(label, unmarked(grid.labelOf(row - 1)), totals.has(row - 1))) return void totals.add(row);
+    if (repeatsOtherRows([grid.labelOf(row - 1), label, grid.labelOf(row + 1)], totals.has(row - 1)))
+      return void totals.add(row);
     const match = bestMatch(values, here, from, isHinted);
     if (!match) {
       const rounded = isEdge ? bestMatch(values, here, from, true) : null;
@@ -110,7 +111,8 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
   const foot = last !== undefined && isNamedTotal(last) && valuesOf(last).some(Boolean) ? last : null;
   const isSound =
     foot !== null && totals.has(foot) && (here.count === 0 || bestMatch(valuesOf(foot), here, starts, true));
-  if (!isSound && rows.length <= MOST_RECONCILED) {
+  // With no total to go by, rows that have several labels are more likely a journal's, whose debits equal its credits.
+  if (!isSound && rows.length <= MOST_RECONCILED && (foot !== null || texts.length === 1)) {
     const entries = rows.flatMap((row) => (row === foot || totals.has(row) ? [] : { row, values: valuesOf(row) }));
     const subtotals = findSubtotals(entries, foot === null ? null : valuesOf(foot));
     for (const row of [...subtotals, ...(subtotals.length > 0 && foot !== null ? [foot] : [])]) {
@@ -123,9 +125,9 @@ export function findTotals(sheet: Sheet, sections: Set<Row>): { totals: Set<Row>
   return { totals, doubts: [...doubts.values()] };
 }
 
-/** By its name and the name above it: a part of that row, a page's running sum, or a statistic under a total. */
-function repeatsOtherRows(label: string, above: string, followsTotal: boolean): boolean {
-  if (PART_OF_ROW_ABOVE.test(label) || CARRIED.test(label)) return true;
+/** By its name and its neighbours': a part of that row, a page's running sum, or a statistic under a total. */
+function repeatsOtherRows([above = '', label = '', below = '']: string[], followsTotal: boolean): boolean {
+  if (PART_OF_ROW_ABOVE.test(label) || (CARRIED.test(label) && BROUGHT.test(below))) return true;
   return followsTotal && (STATISTIC.test(label) || (BROUGHT.test(label) && CARRIED.test(above)));
 }
 

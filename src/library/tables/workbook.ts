@@ -182,12 +182,13 @@ function noteOn({ power, label }: NumberFormat): string {
     : `is given as the sheet shows it: its number format divides the stored figures by ${divisor}.`;
 }
 
-/** A running total, whose stretch is in another column or includes its own row, is not one. */
+/** A running total, whose stretch is in another column or includes its own row, is not one. Nor is a balancing figure. */
 function totalsOwnColumn(formula: string, r: number, c: number): boolean {
   if (!SUMMARY.test(formula.replace(ADDRESSES, ''))) return false;
   const ranges = (formula.toUpperCase().match(ADDRESSES) ?? []).map((range) =>
     XLSX.utils.decode_range(range.replaceAll('$', '')),
   );
   const cells = ranges.reduce((count, { s, e }) => count + e.r - s.r + 1, 0);
-  return cells > 1 && ranges.every(({ s, e }) => s.c === c && e.c === c && (e.r < r || s.r > r));
+  const isOnOneSide = ranges.every(({ e }) => e.r < r) || ranges.every(({ s }) => s.r > r);
+  return cells > 1 && isOnOneSide && ranges.every(({ s, e }) => s.c === c && e.c === c);
 }

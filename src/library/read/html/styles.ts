@@ -78,9 +78,13 @@ function rulesIn(nodes: AnyNode[], onScreen: boolean): Rule[] {
     if (Object.keys({ ...declared.normal, ...declared.important }).length === 0) return [];
     return node.selectors.flatMap((selector) => {
       const [, owner = selector, side] = /^(.+?)::?(before|after)$/.exec(selector) ?? [];
-      const { content } = { ...declared.normal, ...declared.important };
-      if (side && content === undefined) return [];
-      const own = side ? { normal: { [side]: textIn(content ?? '') }, important: {} } : declared;
+      const all = { ...declared.normal, ...declared.important };
+      if (side && all.content === undefined && !hides(all)) return [];
+      const standsOff = nodes.some((each) => each.type === 'decl' && /^(?:margin|padding|position)/.test(each.prop));
+      const content = hides(all) ? '' : textIn(all.content ?? '');
+      const own = side
+        ? { normal: { [side]: standsOff && content ? ` ${content} ` : content }, important: {} }
+        : declared;
       try {
         return [{ ...own, matches: compile<Element, Element>(owner), weight: specificity(selector) }];
       } catch {
@@ -93,10 +97,20 @@ function rulesIn(nodes: AnyNode[], onScreen: boolean): Rule[] {
 
 /** The words of a `content` property, which may be a minus sign or a tick. An icon font's codes are none. */
 function textIn(content: string): string {
-  const quoted = /^(["'])(.*)\1$/.exec(content)?.[2] ?? '';
+  const quoted = /^(["'])((?:(?!\1).)*)\1$/.exec(content)?.[2] ?? '';
   return quoted
     .replace(/\\([\da-f]{1,5}) ?/gi, (_, code: string) => String.fromCodePoint(Number.parseInt(code, 16)))
     .replace(/\p{Co}/gu, '');
+}
+
+function hides({ display, visibility = '', opacity, 'font-size': size, color }: Declared): boolean {
+  return (
+    display === 'none' ||
+    /hidden|collapse/.test(visibility) ||
+    isZero(opacity) ||
+    isZero(size) ||
+    color === 'transparent'
+  );
 }
 
 function specificity(selector: string): number {

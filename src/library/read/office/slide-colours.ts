@@ -20,8 +20,9 @@ export function coloursOf(slide: Part): Colours {
   const paths = [slide.path, ...templatesOf(slide)];
   const roots = paths.map((path) => file.xml(path));
   const scheme = child(file.xml(file.linked(paths.at(-1) ?? '', 'theme')[0]), 'themeElements', 'clrScheme');
+  const [override] = roots.flatMap((root) => child(root, 'clrMapOvr', 'overrideClrMapping') ?? []);
   const named = new Map(
-    Object.entries(child(roots.at(-1), 'clrMap')?.attributes ?? {}).map(([name, inTheme = '']) => {
+    Object.entries((override ?? child(roots.at(-1), 'clrMap'))?.attributes ?? {}).map(([name, inTheme = '']) => {
       const { lastClr, val } = child(scheme, inTheme)?.children[0]?.attributes ?? {};
       return [name, lastClr ?? val];
     }),

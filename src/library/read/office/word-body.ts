@@ -143,7 +143,10 @@ export class WordBody {
     const tabbed = this.children(element, { ...scope, styles, backdrop: fillOf(property('shd'), scope.backdrop) });
     // A field that is never closed must not hide the rest of the document.
     this.fields.length = 0;
-    const content = scope.inCell || !tabbed.includes('\t') ? tabbed.replaceAll('\t', ' ') : withColumns(tabbed);
+    const content =
+      scope.inCell || !tabbed.includes('\t')
+        ? tabbed.replaceAll('\t', ' ')
+        : tabbed.split('\n').map(withColumns).join('\n');
     const text = label ? labelled(words(label), content) : content;
     const section = child(element, 'pPr', 'sectPr');
     const endsPage = section && !/continuous|nextColumn/.test(setting(this.nextSection.get(section), 'type') ?? '');
