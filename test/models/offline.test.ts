@@ -137,6 +137,7 @@ describe('a sum', () => {
     ['Multiply 12 by 12', '144'],
     ['For the audit, compute 47 * 12', '564'],
     ['What is 15 percent of ₹2 lakh?', '30000'],
+    ['1000 divided by 10% of 200', '50'],
     ['subtract 30 from 100', '70'],
     ['(2 + 3) x 4', '20'],
     ['What is the average of 10, 20 and 45?', '25'],
@@ -155,6 +156,30 @@ describe('a sum', () => {
   it('that cannot be done is explained', async () => {
     expect((await ask('Calculate 5 / 0')).draft).toMatch(/could not work that out.*by zero/);
   });
+});
+
+it.each([
+  'Does Guwahati have the most deposits?',
+  'Which region has the fewest branches with growth over 10%?',
+  'Total deposits of Mumbai Fort and the South',
+  'How many branches are there and what are the total deposits?',
+  'What is the number of deposits in the West?',
+  'How many accounts have deposits over 500 crore?',
+  'Which branches have missing growth?',
+  'Which region is the top branch in?',
+  'Top 2 regions by deposits',
+  'What are total deposits in the North East?',
+  'What is the ratio of $100 to ₹500?',
+  'Capital is 900 and RWA is 10000. What is the required CAR?',
+  'What is 15/08/26?',
+])('puts no answer to a question that it would have to change: %s', async (question) => {
+  expect((await ask(question)).draft).not.toMatch(/\*\*[\d.]+%?\*\*|^The |^No rows|values are missing/);
+});
+
+it('keeps a grouping by the column that it also filters', async () => {
+  expect((await ask('Which region has the most accounts outside the West?')).draft).toMatch(
+    /^The highest.*South.*32875/,
+  );
 });
 
 describe('a summary', () => {

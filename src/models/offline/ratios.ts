@@ -23,6 +23,7 @@ const RWA = '(?:total )?(?:risk[- ]?weighted assets|rwas?)';
 const CAPITAL_LABELS = [CET1, TIER_1, TIER_2, CAPITAL, RWA];
 const TOTAL_RATIO = /\b(?:capital adequacy|total capital ratio|crar|car)\b/i;
 
+const ASKS_FOR_THE_RULE = /\bwhat(?:['’]s| is) (?:the|our) (?:required|minimum)\b/i;
 const VERDICT = 'meet meets met minimum min required requirement threshold compliant comply enough above below ok okay';
 const KNOWN = `${VERDICT} ratio calculate compute work out and with against of for on if given suppose we us my i it its that
   this their bank has have had hold holds does do whether would be at least check regulatory percentage as then`;
@@ -36,6 +37,7 @@ const PLAIN_RATIOS = [
 
 /** Null unless each word and amount has a part in one ratio. A follow-up may only give new values for the earlier one's. */
 export function readRatio(question: string, earlier: Ratio | null): Ratio | null {
+  if (ASKS_FOR_THE_RULE.test(question)) return null;
   const [named = '', top, bottom] = /\b([a-z]+?)s?[- ]to[- ]([a-z]+?)s? ratio/i.exec(question) ?? [];
   const labels = top ? [`${top}s?`, `${bottom}s?`] : CAPITAL_LABELS;
   const read = readAmounts(question.replace(named, ' '), labels);
@@ -116,6 +118,11 @@ export function* answerRatio({ name, amounts, above, below, threshold, asksForVe
   if (new Set([denominator, ...parts].map((amount) => /\d ?\p{L}/u.test(amount))).size > 1) {
     return 'I cannot divide those amounts, since only some have a unit. Please give each its unit.';
   }
+  const currencies = [denominator, ...parts].flatMap(
+    (amount) => /^[^\d.]+/.exec(amount)?.[0].trim().toLowerCase() ?? [],
+  );
+  if (new Set(currencies).size > 1)
+    return 'I cannot divide those amounts. Please give them in one currency, written one way.';
   const numerator = parts.join(' + ');
   const working = `${parts.length > 1 ? `(${numerator})` : numerator} ÷ ${denominator}`;
   const query = `minimum ${name}`;
@@ -129,7 +136,11 @@ export function* answerRatio({ name, amounts, above, below, threshold, asksForVe
   if (value.isError) return couldNot('work out that ratio', value);
 
   const side = comparison?.text === 'true' ? 'at or above' : 'below';
-  const compared = comparison?.isError === false ? ` That is ${side} the ${threshold} that you gave.` : '';
+  const isRoundedUp = side === 'below' && Number.parseFloat(value.text) >= Number.parseFloat(threshold ?? '');
+  const compared =
+    comparison?.isError === false
+      ? ` ${isRoundedUp ? 'Before rounding, that' : 'That'} is ${side} the ${threshold} that you gave.`
+      : '';
   const rule = search && quoteBest(query, search.text, 1, /\d ?(?:%|per ?cent)/);
   return paragraphs(
     `The ${name} is **${value.text}** (${working}).${compared}`,

@@ -53,7 +53,7 @@ export function readSum(question: string, earlier: string | null): string | null
   const symbols = PHRASES.reduce((text, [from, to]) => text.replace(from, to), words)
     .replace(LIST, (_, mean, list: string) => `${mean ? 'avg' : 'sum'}(${list.replace(/,? and /gi, ', ')})`)
     .replace(/^(?:[+*/×÷^]|[-x] )/, `${EARLIER} $&`);
-  const isDate = /^\d{4}[-/]\d\d(?:[-/]\d\d)?$|^\d\d?([-/])\d\d?\1\d{4}$/.test(symbols);
+  const isDate = /^\d{4}[-/]\d\d(?:[-/]\d\d)?$|^\d\d?([-/])\d\d?\1(?:\d\d){1,2}$/.test(symbols);
   const hasOperator = pattern(`.(?:${OPERATOR})|^\\w+\\(`).test(symbols);
   const rest = symbols.replace(pattern(String.raw`^days\(${DATE}, ${DATE}\)$|${OPERATOR}|${OPERAND}|[(), ]`), '');
   if (rest !== '' || !hasOperator || isDate || !/\d/.test(symbols)) return null;

@@ -30,6 +30,8 @@ const COMPARISON =
 /** "The largest branch's growth" and "the highest deposits in each region" rank by something that they do not say. */
 const CLEAR_RANKING = /^(?:label |group )*end (?:n )?(?:number|label|(?:label|group) by number)$/;
 
+const YES_OR_NO = /^\W*(?:is|are|do|does|has|have)\b(?! there)/i;
+
 export interface Column {
   name: string;
   /** A label tells each row from every other. */
@@ -60,11 +62,14 @@ export function readAnalysis(
 ): { args: object; lowest: boolean } | null {
   let parts: Parts | undefined;
   for (const question of questions) {
-    const tokens = tokenise(question, columns);
+    // A ranking or a total under “Does Pune have the most?” would read as a yes.
+    const tokens = YES_OR_NO.test(question) ? null : tokenise(question, columns);
     const later = tokens && readParts(tokens);
     if (!later || Object.keys(later).some((part) => parts && !(part in parts))) return null;
     parts = Object.assign(parts ?? {}, later);
   }
+  const ranksByCount = parts?.end && !parts.number;
+  if (ranksByCount && !/\b(?:most|fewest|least|number)\b/i.test(questions.join(' '))) return null;
   const args = parts && chooseAnalysis(parts);
   return args ? { args, lowest: parts?.end === 'lowest' } : null;
 }
@@ -94,6 +99,7 @@ function tokenise(question: string, columns: readonly Column[]): Token[] | null 
     const [phrase, ...rivals] = fitting.filter(({ keys }) => keys.length === length);
     const cue = length === 1 ? CUE_TOKENS.find(({ text }) => text === word) : undefined;
     words.splice(0, length);
+    if (length === 1 && word === 'and' && tokens.length > 0) tokens.push({ part: 'and', value: word });
     if (length === 1 && wordsBeyond(FILLER, word).length === 0 && phrase?.part !== 'number') continue;
     // "Total" may be both a cue and a cell, and then neither reading is safe.
     if (rivals.some(({ value }) => value !== phrase?.value) || (cue && phrase)) return null;
@@ -117,8 +123,8 @@ function takeComparison(column: string, words: string[]): Token | null {
 function readParts(all: readonly Token[]): Parts | null {
   const has = (part: string): boolean => all.some((token) => token.part === part);
   const filtered = [...new Set(all.flatMap(({ column }) => column ?? []))];
-  // In "the West region", the column only says what West is. In "the number of accounts", nothing is counted.
-  const tokens = all.filter(({ value }) => !filtered.includes(value) && !(value === 'count' && has('number')));
+  if (filtered.length > 1 || !joinsOnlyFilters(all)) return null;
+  const tokens = all.filter((_, at) => !addsNothing(all, at));
   const order = tokens
     .map(({ part }) => part)
     .filter((part) => !/^(?:statistic|value|except|where )/.test(part))
@@ -141,12 +147,35 @@ function readParts(all: readonly Token[]): Parts | null {
     : null;
 }
 
+/** Any other "and" joins two questions. Two values with none between them are one name that the table lacks. */
+function joinsOnlyFilters(tokens: readonly Token[]): boolean {
+  const isFilter = (token: Token | undefined): boolean => /^(?:value|where |group)/.test(token?.part ?? '');
+  const joints = tokens.flatMap(({ part }, at) => (part === 'and' ? [at] : []));
+  if (joints.length === 0) return tokens.filter(({ part }) => part === 'value').length < 2;
+  return joints.every((at) => isFilter(tokens[at - 1]) && isFilter(tokens[at + 1]));
+}
+
+function addsNothing(tokens: readonly Token[], at: number): boolean {
+  const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  const says = (value: string): boolean => tokens.some((each) => each.value === value);
+  if (!token || token.part === 'and') return true;
+  if (says('count') && says('missing')) return token.value === 'count' || token.part === 'label';
+  // In "the West region", the column only says what West is.
+  if (token.value !== 'count') return [before, after].some((each) => each?.column === token.value);
+  // "The number of accounts" is their sum, but "the number of deposits" is not a sum in crore.
+  const isTally = after?.part === 'number' && !/crore|lakh|percent|pct|amount|%/i.test(after.value);
+  return isTally && !tokens.some(({ part }) => part.startsWith('where '));
+}
+
 function chooseAnalysis({ number, label, group: by, statistic, end, n, ...filters }: Parts): object | null {
   const where = Object.values(filters).join(' and ') || undefined;
   if (statistic === 'missing' || statistic === 'describe') {
-    return end || by ? null : { operation: statistic, column: number, where };
+    return end || by || label ? null : { operation: statistic, column: number, where };
   }
-  if (number === undefined && (statistic === 'count' || (end && by && !statistic))) {
+  if ((n && by) || (number && statistic === 'count')) return null;
+  if (statistic === 'count' || (!number && end && by && !statistic)) {
+    // A group with no matching row would be left out, and not shown as the lowest.
+    if (by && Object.keys(filters).some((filter) => filter !== `where ${by}`)) return null;
     return label || (!by && !end) ? { operation: 'group', aggregate: 'count', by, where } : null;
   }
   const compared = Object.values(filters).flatMap((filter) => /^([^"]*) [<>]=? [\d.]+$/.exec(filter)?.[1] ?? []);

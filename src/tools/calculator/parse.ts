@@ -57,10 +57,17 @@ class Parser {
   private product(): Term {
     let left = this.signed();
     for (;;) {
-      const operator = this.take('*', '/') ?? this.impliedTimes(left);
+      const operator = this.take('*', '/') ?? (this.take('of') && '*') ?? this.impliedTimes(left);
       if (!operator) return left;
-      left = { type: 'operation', operator, left, right: this.signed() };
+      left = { type: 'operation', operator, left, right: operator === '/' ? this.divisor() : this.signed() };
     }
+  }
+
+  /** "10% of 200" is one amount, while "1/2 of 200" is a half of it. */
+  private divisor(): Term {
+    const left = this.signed();
+    const isRate = left.type === 'percent' || (left.type === 'number' && left.unit === '%');
+    return isRate && this.take('of') ? { type: 'operation', operator: '*', left, right: this.divisor() } : left;
   }
 
   private impliedTimes(left: Term): '*' | null {

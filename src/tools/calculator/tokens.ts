@@ -54,7 +54,7 @@ const SYMBOL_TOKEN =
 const SPELLINGS: Record<string, string[]> = {
   '+': ['plus'],
   '-': ['−', '–', 'minus'],
-  '*': ['×', 'x', '·', '∗', 'times', 'multiplied by', 'of'],
+  '*': ['×', 'x', '·', '∗', 'times', 'multiplied by'],
   '/': ['÷', '∕', 'divided by'],
   '^': ['**'],
   '(': ['['],
