@@ -23,7 +23,7 @@ export const DATE = `(?:${[
   // An impossible day is matched too, so that it is refused rather than read as a number beside a month.
   `[3-9]\\d ${MONTH} ${YEAR}`,
   `${MONTH}${GAP}${DAY}(?: ?${GAP}${YEAR})?`,
-  `${MONTH}(?: of)?${GAP}${YEAR}`,
+  `${MONTH}(?: of)?(?:${GAP}| ?['’])${YEAR}`,
 ].join('|')})(?![\\d%]|[.,]\\d{3}|\\.\\d)`;
 
 /** 5/4/27, 05-Apr-27 and 5 April '27. The calculator does not take these, since 5/4/27 is also a division. */

@@ -259,6 +259,28 @@ describe('what is no source', () => {
   });
 });
 
+describe('a sound draft', () => {
+  const text =
+    'Costs were $2,729 million and income $5,851 million. Hold 60 basis points until March’2026, by AD 2018–23–51.';
+  const links = [{ newer: 'rules_2024.pdf', relation: 'supersedes', older: 'a.pdf' }];
+  const page = searched({ ...passage('a.pdf', 1, text), links } as never);
+  const sum = (expression: string, result: string) =>
+    step('calculate', { arguments: { expression }, result, calculation: { expression, value: result } });
+
+  it.each([
+    ['Costs were $2,729 million and income $5,851 million [a.pdf p.1].\n\n2,729 ÷ 5,851 = 46.6%.', []],
+    ['It is ₹1.5 crore, at 60 basis points [a.pdf p.1].', [sum('250 * 0.6 / 100', '1.5')]],
+    [
+      '| Book | Size | Rate | Due |\n|---|---|---|---|\n| Ours | ₹250 crore | 0.60% [a.pdf p.1] | ₹1.5 crore |',
+      [sum('250 * 0.6%', '1.5')],
+    ],
+    ['Hold it until March 2026, by AD 2018-23-51 [a.pdf p.1].', []],
+    ['Hold 60 basis points [a.pdf p.1]. It may have been replaced in 2024.', []],
+  ])('may put its figures in another form: %j', (draft, sums) => {
+    expect(check(draft, [page, ...sums], 'What is due on ₹250 crore?').findings).toEqual([]);
+  });
+});
+
 describe('statements', () => {
   it.each([
     ['The policy says that staff may fly business class.', []],

@@ -23,6 +23,8 @@ const COMPARES = anyOf(
 );
 const IN_WORKING = /(?:[×+÷/=−]|\s[-x*]\s|\b(?:for|over|across|times)(?: an?| the| all)?)[\s(*_]{0,3}$/i;
 const BEFORE_OPERATOR = /^[\s)*_]{0,3}(?:\p{L}+ )?(?:[×+÷/=−]|[-x*] |(?:at|comes? to|makes?|gives?|costs?) )/u;
+/** In a table's row, a citation beside the next cell's figure is that figure's. */
+const BEFORE_CITED_CELL = /^[\s*_]{0,3}\|[^|]*\d[^|]*\ue000/;
 
 export interface FigureContext {
   /** The figures of the same claim that are on its cited page. */
@@ -62,7 +64,11 @@ function isComparedWithPage({ figure, claim }: ClaimedFigure, onPage: readonly C
 function isInWorking(stated: ClaimedFigure, derived: readonly Working[]): boolean {
   const { figure } = stated;
   const [before, after] = around(stated);
-  if (figure.kind !== 'amount' || !(IN_WORKING.test(before) || BEFORE_OPERATOR.test(after))) return false;
+  if (
+    figure.kind !== 'amount' ||
+    !(IN_WORKING.test(before) || BEFORE_OPERATOR.test(after) || BEFORE_CITED_CELL.test(after))
+  )
+    return false;
   const forms = [figure.face, figure.face.times(10 ** figure.power), figure.face.dividedBy(100)];
   return derived.some(({ inputs }) => inputs.some(({ value }) => value && forms.some((form) => form.equals(value))));
 }

@@ -176,6 +176,8 @@ function measureAs(token: NumberToken, amount: Amount, source: Source): Measure 
     )
       return null;
     if (value.equals(rate) || (token.unit !== '%' && value.minus(1).abs().equals(rate))) return NO_MEASURE;
+    if (unit === 'basis point' && token.unit === null && value.equals(rate.times(100)))
+      return { ...NO_MEASURE, units: ['percent'] };
     return rateUnit && token.unit !== '%' && value.equals(face) ? { ...NO_MEASURE, units: [rateUnit] } : null;
   }
   if (value.precision() !== face.precision()) return null;

@@ -188,11 +188,11 @@ function labelsIn(source: Source, label: Label): Figure[] {
       `${source.text.slice(other.start, other.end)}.`.startsWith(`${label.key}.`)
     );
   });
-  // "CET1" may be printed "CET 1". The label then stands for itself, with no place in the source.
+  // "CET1" may be printed "CET 1", and a reference number with other dashes. The label then stands for itself, with no place in the source.
   const texts = [source.normalised(), normalise(source.name)];
   const spelt =
     found.length === 0 &&
-    /\p{L}/u.test(label.key) &&
+    /\p{L}|\d-\d+-\d/u.test(label.key) &&
     texts.some((text) => findRun(text, normalise(label.key).run) >= 0);
   return spelt ? [{ ...label, start: 0, end: 0 }] : found;
 }

@@ -131,8 +131,10 @@ function findPage(shelf: Pick<Shelf, 'page'>, doc: string, page: number): Passag
   }
 }
 
-function headingOf({ doc, title, date, section, tableHead = '' }: Passage): string {
-  const years = doc.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
+function headingOf({ doc, title, date, section, tableHead = '', supersededBy, links = [] }: Passage): string {
+  // A draft is told to say what replaces its source, and names that by its year.
+  const names = [doc, supersededBy, ...links.flatMap(({ newer, older }) => [newer, older])].join(' ');
+  const years = names.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
   return `${[title, date, section && `section ${section}`, ...years].filter(Boolean).join('; ')}\n${tableHead}`;
 }
 

@@ -61,7 +61,11 @@ export function traceFigures(context: TraceContext): Trace[] {
   const traced = direct.flatMap(({ trace }) => trace ?? []);
   return direct.map(
     ({ stated, trace }) =>
-      wrongWeekday(stated, draft) ?? trace ?? asOneStep(stated, traced, context) ?? unsupported(stated, context),
+      wrongWeekday(stated, draft) ??
+      trace ??
+      asRepeatInWorking(stated, traced, draft) ??
+      asOneStep(stated, traced, context) ??
+      unsupported(stated, context),
   );
 }
 
@@ -139,6 +143,19 @@ function countsItems({ figure, claim, isRule }: ClaimedFigure, { draft, sources 
         found.kind !== 'amount' || found.isYear || !nounsAfter(found, text).some((noun) => nouns.includes(noun)),
     ),
   );
+}
+
+/** A line of working may leave off the currency and scale of a figure that the draft has just cited. */
+function asRepeatInWorking(stated: ClaimedFigure, traced: readonly Trace[], { masked }: Draft): Trace | null {
+  const { figure, claim } = stated;
+  const isOperand =
+    /[×+÷/−(] ?$/.test(textBefore(masked, figure, 2)) || /^ ?[×+÷/−)]/.test(textAfter(masked, figure, 2));
+  if (figure.kind !== 'amount' || !isBare(figure) || !isOperand || claim.own.length > 0) return null;
+  const isRepeat = traced.some(
+    ({ stated: { figure: first }, source }) =>
+      source && first.kind === 'amount' && !first.unit && first.face.equals(figure.face),
+  );
+  return isRepeat ? { stated, shown: null } : null;
 }
 
 function asOneStep(stated: ClaimedFigure, traced: readonly Trace[], { draft, sources }: TraceContext): Trace | null {
