@@ -13,7 +13,8 @@ import { breaches, ENDING, tally } from './invariants.mjs';
 import { Officers } from './officers.mjs';
 import { LIBRARY, unreliableModel, unreliableSlack, writeQuestions } from './script.mjs';
 
-const ASKERS = 40;
+/** Enough that a long run stays under the policy's limit of questions an hour. */
+const ASKERS = 200;
 const ROOMS = [CHANNELS.general, CHANNELS.credit];
 /** The bot is left to work its backlog down to this, so that a slow machine meets the same test as a fast one. */
 const BACKLOG = 100;
