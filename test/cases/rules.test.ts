@@ -82,9 +82,9 @@ describe('a derived table', () => {
     });
     expect(shapes).toMatchInlineSnapshot(`
       [
-        "cases 4 9abf1fce",
+        "cases 5 86d56b4c",
         "citations 2 5b549837",
-        "reviews 4 8e0a6cde",
+        "reviews 5 8e0a6cde",
         "precedents 3 15786c09",
         "standing_answers 1 45340862",
         "standing_wordings 1 765dadd0",
