@@ -204,8 +204,8 @@ async function draftAndRevise(run: Run, chat: Chat): Promise<Drafted | Failed> {
   });
   if (revision?.kind !== 'drafted') return first;
   const revised = tidyCitations(revision.draft, steps);
-  // Reading the same draft again would only give the reader a second chance to miss its fault.
   if (revised !== first.draft) return checkDraft(run, agent, revised, steps);
+  // Reading the same draft again would only give the reader a second chance to miss its fault.
   return { ...(await checkDraft({ ...run, readers: [] }, agent, revised, steps)), reading: first.reading };
 }
 

@@ -178,14 +178,12 @@ export async function askerReadsCard({ cases, directory, policy }: Desk, c: Case
 export function resubmit(desk: Desk, request: Request): Promise<Case> {
   return authorise(desk, request, 'resubmit', (c) => {
     const { origin, channel, thread, direct, question, continues, shortcut, implied } = c;
-    let ts = resubmittedTs(c.ts);
+    const later = desk.cases.submissionsOf(channel, resubmittedTs(c.ts));
     // A resubmission that was turned away has not used up the right to one.
-    for (let last = desk.cases.forMessage(channel, ts); last; last = desk.cases.forMessage(channel, ts)) {
-      if (last.state !== 'declined' && last.state !== 'failed') {
-        throw new Refused('repeated', 'You have already resubmitted this question.');
-      }
-      ts = resubmittedTs(ts);
+    if (later.some(({ state }) => state !== 'declined' && state !== 'failed')) {
+      throw new Refused('repeated', 'You have already resubmitted this question.');
     }
+    const ts = resubmittedTs((later.at(-1) ?? c).ts);
     const asked = { origin, channel, ts, thread, direct, question, continues, shortcut, implied, resubmits: c.id };
     const queried = c.queried || repliesOf(c).length > 0;
     return desk.cases.openWithFiles(c.asker, { ...asked, ...(queried && { queried }) }, c.files);

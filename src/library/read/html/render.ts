@@ -137,8 +137,9 @@ export class HtmlPage {
     const items = children.filter((node) => isTag(node) || (isText(node) && node.data.trim() !== ''));
     const headings = this.flow.headings.length;
     const texts = items.map((node) => this.nodes([node], look));
+    if (texts.length < 2) return texts.join('');
     const isRows = this.flow.headings.length === headings && texts.every((text) => linesIn(text).length <= 1);
-    if (!isRows || texts.length < 2) return texts.map(texts.length < 2 ? String : line).join('');
+    if (!isRows) return texts.map(line).join('');
     const width = Math.min(columns, texts.length);
     return texts.map((_, at) => (at % width === 0 ? sideBySide(texts.slice(at, at + width)) : '')).join('');
   }
